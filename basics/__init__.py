@@ -1,0 +1,1 @@
+"""The few things that every other package needs. Imports none of them."""

@@ -1,0 +1,53 @@
+"""Pictures, and where they lie."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""Rows of BGR or BGRA pixels."""
+
+Point = tuple[float, float]
+
+
+class Area(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.left + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.top + self.height
+
+    def overlap(self, other: "Area") -> "Area":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Area(left, top, max(0, right - left), max(0, bottom - top))
+
+
+@dataclass(frozen=True)
+class Frame:
+    """All or part of what a source shows. Boxes, grids and taps all use the whole source's pixels."""
+
+    pixels: Pixels
+    time_s: float = 0.0
+    """When the bot got it, on the loop's clock."""
+    origin: tuple[int, int] = (0, 0)
+    """Where its top left corner lies in the whole source."""
+
+    @property
+    def area(self) -> Area:
+        return Area(*self.origin, self.pixels.shape[1], self.pixels.shape[0])
+
+    def cropped(self, area: Area) -> "Frame":
+        part = self.area.overlap(area)
+        left, top = part.left - self.origin[0], part.top - self.origin[1]
+        pixels = self.pixels[top : top + part.height, left : left + part.width]
+        return Frame(pixels, self.time_s, (part.left, part.top))

@@ -1,0 +1,1 @@
+"""Pictures in and out: files that users bring, and scenes drawn for training."""

@@ -1,0 +1,30 @@
+"""What scaling, colour handling and compression do to a picture on its way to the bot."""
+
+from random import Random
+from typing import cast
+
+import cv2
+import numpy as np
+
+from ..basics.frame import Pixels
+
+
+def damaged(bgra: Pixels, size: tuple[int, int], rng: Random) -> Pixels:
+    """A BGR picture of the given size."""
+    picture = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR)
+    if rng.random() < 0.25:
+        # JPEG has the blocks, ringing and halved colour resolution of H.264, at a tenth of the cost.
+        encoded = cv2.imencode(".jpg", picture, (cv2.IMWRITE_JPEG_QUALITY, rng.randint(20, 85)))[1]
+        picture = cast(Pixels, cv2.imdecode(encoded, cv2.IMREAD_COLOR))
+    if rng.random() < 0.7:
+        doubled = cv2.resize(picture, (2 * size[0], 2 * size[1]))
+        picture = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
+    else:
+        picture = cv2.resize(picture, size)
+    if rng.random() < 0.15:
+        picture = cv2.GaussianBlur(picture, (3, 3), rng.uniform(0.4, 0.9))
+    # Art is reused, so shuffling its colours makes it new again.
+    channels = rng.sample(range(3), 3) if rng.random() < 0.5 else [0, 1, 2]
+    saturation, contrast = rng.uniform(0.6, 1.15), rng.uniform(0.7, 1.15)
+    mix = (np.eye(3)[channels] * saturation + (1 - saturation) / 3) * contrast
+    return cast(Pixels, cv2.transform(picture, np.hstack([mix, np.full((3, 1), rng.uniform(-15, 20))])))

@@ -1,0 +1,100 @@
+"""The game as a device runs it: rounds one after another, at 60 frames and at most 60 taps a second."""
+
+from collections import deque
+from dataclasses import dataclass
+from random import Random
+
+from ...basics.side import Side
+from .rules import CHOPS_PER_LEVEL, Round
+
+TICK_S = 1 / 60
+FALL_S = 0.1
+FLIGHT_S = 0.45
+BUTTONS_READY_S = 1.0
+"""From death until the play button has slid into place."""
+
+PLAY_BUTTON = (0.31, 0.85, 0.38, 0.12)
+"""Left, top, width and height as shares of the screen."""
+
+
+@dataclass(frozen=True)
+class Chop:
+    time_s: float
+    side: Side
+    row: int
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """All that one frame shows."""
+
+    time_s: float
+    look: int
+    """Seeds the theme and the character."""
+    rows: tuple[int, ...]
+    player: Side
+    score: int
+    best: int
+    timer: float
+    level: int
+    level_age_s: float
+    chops: tuple[Chop, ...]
+    """Those whose logs are still in the air, oldest first."""
+    dead_s: float | None
+
+    @property
+    def lift(self) -> float:
+        """Rows that the tree has yet to fall."""
+        return sum(max(0.0, 1 - (self.time_s - chop.time_s) / FALL_S) for chop in self.chops)
+
+
+class Machine:
+    def __init__(self, seed: int, timed: bool = True) -> None:
+        self._rng, self._timed = Random(seed), timed
+        self._taps: deque[tuple[float, float]] = deque()
+        self._chops: deque[Chop] = deque()
+        self._level_s = self._died_s = self._time_s = 0.0
+        self._look, self._best = seed, 0
+        self.round = Round(self._rng, timed)
+        self.finished: list[Round] = []
+
+    def tap(self, x: float, y: float) -> None:
+        """Touch the screen at shares of its width and height. Touches wait their turn, one a frame."""
+        self._taps.append((x, y))
+
+    def tick(self) -> Snapshot:
+        self._time_s += TICK_S
+        was_over = self.round.end is not None
+        if self._taps:
+            self._take(*self._taps.popleft())
+        self.round.wait(TICK_S)
+        if self.round.end and not was_over:
+            self._died_s, self._best = self._time_s, max(self._best, self.round.score)
+            self.finished.append(self.round)
+        while self._chops and self._time_s - self._chops[0].time_s > FLIGHT_S:
+            self._chops.popleft()
+        return Snapshot(
+            time_s=self._time_s,
+            look=self._look,
+            rows=tuple(self.round.rows),
+            player=self.round.player,
+            score=self.round.score,
+            best=self._best,
+            timer=self.round.timer,
+            level=self.round.level,
+            level_age_s=self._time_s - self._level_s,
+            chops=tuple(self._chops),
+            dead_s=self._time_s - self._died_s if self.round.end else None,
+        )
+
+    def _take(self, x: float, y: float) -> None:
+        if self.round.end:
+            left, top, width, height = PLAY_BUTTON
+            if self._time_s - self._died_s >= BUTTONS_READY_S and 0 <= x - left <= width and 0 <= y - top <= height:
+                self.round, self._look = Round(self._rng, self._timed), self._look + 1
+            return
+        side = Side.of(x - 0.5)
+        if (cut := self.round.chop(side)) is not None:
+            self._chops.append(Chop(self._time_s, side, cut))
+            if self.round.score % CHOPS_PER_LEVEL == 0:
+                self._level_s = self._time_s

@@ -1,0 +1,55 @@
+"""Runs the YOLO on ONNX Runtime."""
+
+from pathlib import Path
+from typing import Any, cast
+
+import cv2
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from ..basics.errors import InputError
+from ..basics.frame import Pixels
+from .boxes import CLASS_NAMES, Box, Kind
+
+FORMAT_KEY = "timbertap_detector"
+FORMAT_VERSION = "1"
+STRIDE = 32
+"""A picture's sides must be multiples of this."""
+
+LEAST_CONFIDENCE = 0.2
+MOST_OVERLAP = 0.3
+_KINDS = list(Kind)
+_REMEDY = "pass a detector.onnx from `timbertap train detector`, or reinstall timbertap for the shipped one"
+
+
+class Detector:
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"There is no detector at {path}: {_REMEDY}.")
+        options = onnxruntime.SessionOptions()
+        # A second thread saves little on so small a network, and takes a core from the game.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        try:
+            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        except Exception as error:  # ONNX Runtime's errors have no common base.
+            raise InputError(f"{path} is damaged or is not an ONNX model: {_REMEDY}.") from error
+        metadata = self._session.get_modelmeta().custom_metadata_map
+        if metadata.get("classes", "").split(",") != CLASS_NAMES:
+            raise InputError(f"{path} detects other classes than {', '.join(CLASS_NAMES)}: {_REMEDY}.")
+        if metadata.get(FORMAT_KEY) != FORMAT_VERSION:
+            raise InputError(f"{path} is not in detector format {FORMAT_VERSION}: upgrade timbertap.")
+
+    def detect(self, picture: Pixels, scale: float = 1.0, origin: tuple[float, float] = (0, 0)) -> list[Box]:
+        """Boxes, surest first, in the pixels of a frame that shows in `picture` from `origin` on at `scale`."""
+        output = cast(NDArray[np.float32], self._session.run(None, {"picture": picture})[0])
+        kinds, anchors = np.nonzero(output[4:] > LEAST_CONFIDENCE)
+        if not len(kinds):
+            return []
+        corners, confidences = output[:4, anchors].T, output[4 + kinds, anchors]
+        extents: Any = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
+        kept = cv2.dnn.NMSBoxesBatched(extents, confidences, kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
+        placed = corners[kept] / scale + (*origin, *origin)
+        rows = zip(kinds[kept].tolist(), placed.tolist(), confidences[kept].tolist(), strict=True)
+        return [Box(_KINDS[kind], *place, confidence=confidence) for kind, place, confidence in rows]

@@ -1,0 +1,64 @@
+"""Shows the detector a part of a frame at the scale on which it reads best."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from ..basics.frame import Area, Frame, Pixels
+from .boxes import TRUNK_PIXELS, Box
+from .detector import STRIDE, Detector
+
+VIEW_WIDTH = 128
+BELOW_FOOT = 0.9
+"""Trunk widths of ground in view, which take in the prompts and the play button."""
+
+
+@dataclass(frozen=True)
+class Lens:
+    area: Area
+    size: tuple[int, int]
+    """Width and height of the view."""
+
+    @classmethod
+    def over(cls, area: Area, scale: float) -> "Lens":
+        """All of an area, from its top left corner."""
+        width, height = _whole_strides(area.width * scale), _whole_strides(area.height * scale)
+        return cls(Area(area.left, area.top, round(width / scale), round(height / scale)), (width, height))
+
+    @classmethod
+    def on_tree(cls, trunk: Box, top: float) -> "Lens":
+        """The tree, from the ground up to `top` or a little higher."""
+        scale = TRUNK_PIXELS / trunk.width
+        bottom = trunk.bottom + BELOW_FOOT * trunk.width
+        height = _whole_strides((bottom - top) * scale - 4)  # Four pixels are not worth another stride.
+        place = trunk.x - VIEW_WIDTH / 2 / scale, bottom - height / scale, VIEW_WIDTH / scale, height / scale
+        return cls(Area(*map(round, place)), (VIEW_WIDTH, height))
+
+    def view(self, frame: Frame) -> Pixels:
+        """A BGR picture, black where the frame does not reach."""
+        view = np.zeros((self.size[1], self.size[0], 3), np.uint8)
+        part, scale = frame.cropped(self.area), self._scale
+        left, right = (round((x - self.area.left) * scale) for x in (part.area.left, part.area.right))
+        top, bottom = (round((y - self.area.top) * scale) for y in (part.area.top, part.area.bottom))
+        target = view[top:bottom, left:right]
+        if target.size and part.pixels.size:
+            size = target.shape[1], target.shape[0]
+            # Sixteen samples a pixel: nearly as smooth as INTER_AREA alone, in a tenth of its time.
+            doubled = cv2.resize(part.pixels, (2 * size[0], 2 * size[1])) if scale < 0.5 else part.pixels
+            small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+            target[:] = cv2.cvtColor(small, cv2.COLOR_BGRA2BGR) if small.shape[2] == 4 else small
+        return view
+
+    def boxes(self, detector: Detector, view: Pixels) -> list[Box]:
+        """What the detector finds in a view, in the frame's pixels."""
+        return detector.detect(view, self._scale, self.area[:2])
+
+    @property
+    def _scale(self) -> float:
+        return self.size[1] / self.area.height
+
+
+def _whole_strides(pixels: float) -> int:
+    return max(1, math.ceil(pixels / STRIDE)) * STRIDE

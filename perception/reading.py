@@ -1,0 +1,82 @@
+"""Makes sense of one frame's boxes: which screen it is, and what belongs to the tree."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from ..basics.side import Side
+from .boxes import Box, Kind
+
+SURE = 0.4
+"""The confidence at which a box counts when nothing else speaks for it."""
+
+
+class Screen(StrEnum):
+    PLAY = "play"
+    OVER = "over"
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class Reading:
+    screen: Screen
+    boxes: list[Box]
+    doubt: str = ""
+    """Why the screen is not play, in words for the user."""
+    trunk: Box | None = None
+    figure: Box | None = None
+    """The player or his tombstone."""
+    branches: tuple[Box, ...] = ()
+    timer: Box | None = None
+    play_button: Box | None = None
+    """Only where it is safe to press."""
+
+    @property
+    def player(self) -> Side | None:
+        if self.screen is not Screen.PLAY or self.figure is None or self.trunk is None:
+            return None
+        return Side.of(self.figure.x - self.trunk.x)
+
+    @property
+    def tombstone(self) -> Box | None:
+        return self.figure if self.figure and self.figure.kind is Kind.TOMBSTONE else None
+
+
+def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
+    """`boxes` come surest first."""
+    if trunk is None:
+        return Reading(Screen.OTHER, boxes, "no tree in sight")
+    width = trunk.width
+    figure = next((box for box in boxes if _stands_beside(box, trunk)), None)
+    if figure is None:
+        return Reading(Screen.OTHER, boxes, "a tree, but no player or tombstone beside it", trunk)
+    near = [box for box in boxes if abs(box.x - trunk.x) < 1.5 * width]
+    sure = [box for box in near if box.confidence >= SURE]
+    menus = [box for box in sure if box.kind is Kind.MENU]
+    # The shop's right arrow and a start screen's arrow keys look like play buttons, but lie off centre.
+    button = next((box for box in sure if box.kind is Kind.PLAY_BUTTON and abs(box.x - trunk.x) < width / 4), None)
+    branches = tuple(box for box in near if _grows_from(box, trunk))
+    timer = next((box for box in near if box.kind is Kind.TIMER), None)
+    if figure.kind is Kind.TOMBSTONE:
+        # A triangle inside a dialog may buy a revival.
+        safe = button if button and not any(menu.contains(button.x, button.y) for menu in menus) else None
+        return Reading(Screen.OVER, boxes, "game over", trunk, figure, branches, timer, safe)
+    if menus or button:
+        return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
+    if timer is None and not any(box.kind is Kind.PROMPT for box in sure):
+        # The bar leaves at the moment of death, well before the tombstone comes.
+        return Reading(Screen.OVER, boxes, "a player, but no timer bar", trunk, figure, branches)
+    return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
+
+
+def _stands_beside(box: Box, trunk: Box) -> bool:
+    """Two separate boxes have to agree on the ground line, so that the grid cannot sit a row off."""
+    return (
+        box.kind in (Kind.PLAYER, Kind.TOMBSTONE)
+        and 0.3 < abs(box.x - trunk.x) / trunk.width < 1.6
+        and abs(box.bottom - trunk.bottom) < 0.35 * trunk.width
+    )
+
+
+def _grows_from(box: Box, trunk: Box) -> bool:
+    gap = abs(box.x - trunk.x) - (box.width + trunk.width) / 2
+    return box.kind is Kind.BRANCH and abs(gap) < 0.3 * trunk.width and box.y < trunk.bottom

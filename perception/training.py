@@ -1,0 +1,111 @@
+"""Trains the detector from scratch on an endless supply of labelled pictures."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+import safetensors.torch
+import torch
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch.utils.data import DataLoader, IterableDataset
+
+from ..basics.errors import InputError
+from ..basics.files import write_atomically
+from ..basics.frame import Pixels
+from .boxes import Box
+from .network import DetectionModel, MuSGD, as_input, build_network, save_network
+
+BATCH = 32
+WARM_UP_STEPS = 100
+CHECKPOINT_STEPS = 500
+CHECKPOINT = "checkpoint.safetensors"
+
+Example = tuple[Pixels, list[Box]]
+Batch = dict[str, torch.Tensor]
+
+
+class _Batches(IterableDataset[Batch]):
+    """Examples in the form that ultralytics' loss takes."""
+
+    def __init__(self, examples: Callable[[int], Iterable[Example]], seed: int) -> None:
+        self._examples, self._seed = examples, seed
+
+    def __iter__(self) -> Iterator[Batch]:
+        examples = iter(self._examples(self._seed))
+        while True:
+            pictures, labels = zip(*itertools.islice(examples, BATCH), strict=True)
+            height, width = pictures[0].shape[:2]
+            table = torch.tensor(
+                [
+                    (index, box.kind, box.x / width, box.y / height, box.width / width, box.height / height)
+                    for index, boxes in enumerate(labels)
+                    for box in boxes
+                ]
+            )
+            pixels = torch.from_numpy(np.stack(pictures))
+            yield {"pixels": pixels, "batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:]}
+
+
+def train_detector(
+    examples: Callable[[int], Iterable[Example]],
+    out: Path,
+    steps: int,
+    seed: int,
+    report: Callable[[int, float], None],
+) -> None:
+    """Write the weights to `out`, going on from a checkpoint there if there is one.
+
+    `examples` gives the pictures for a seed. `report` is told each step's number and loss.
+    """
+    torch.manual_seed(seed)
+    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # One core draws the pictures.
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network = build_network().to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
+    # Single checkpoints swing widely on what debris hides. Their running average does not.
+    averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.998), use_buffers=True)
+    both = torch.nn.ModuleDict({"live": network, "averaged": averaged})
+    checkpoint = out / CHECKPOINT
+    if checkpoint.exists():
+        try:
+            safetensors.torch.load_model(both, checkpoint)
+        except (RuntimeError, safetensors.SafetensorError) as error:
+            raise InputError(f"{checkpoint} is damaged or from another network: delete it to start afresh.") from error
+    done = int(averaged.n_averaged)
+    optimisers = _optimisers(network)
+    batches = DataLoader(_Batches(examples, seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
+    for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
+        pace = min(1, (step - done) / WARM_UP_STEPS) * min(1, 0.02 + 1.6 * (1 - step / steps))
+        loss = _loss(network, {name: tensor.to(device) for name, tensor in batch.items()})
+        network.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
+            optimiser.step()
+        averaged.update_parameters(network)
+        report(step, loss.item())
+        if step % CHECKPOINT_STEPS == 0:
+            tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
+            write_atomically(checkpoint, safetensors.torch.save(tensors))
+    network.load_state_dict(averaged.module.state_dict())
+    save_network(network, out)
+    checkpoint.unlink(missing_ok=True)
+
+
+def _optimisers(network: DetectionModel) -> list[torch.optim.Optimizer]:
+    """Muon for the inner convolutions, where it needs far fewer pictures than Adam, and Adam for the rest."""
+    inner, others = [], []
+    for name, parameter in network.named_parameters():
+        (inner if name.endswith(".conv.weight") else others).append(parameter)
+    muon = MuSGD(inner, lr=0.01, momentum=0.9, weight_decay=0.03, nesterov=True, use_muon=True, muon=1, sgd=0.1)
+    return [muon, torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
+
+
+def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:
+    pixels = batch["pixels"]
+    # bfloat16 halves the time on a processor that has it, and multiplies it on one that has not.
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported() and pixels.is_cpu):
+        output = network.predict(as_input(pixels))
+    output.update(boxes=output["boxes"].float(), scores=output["scores"].float())
+    return network.loss(batch, output)[0].sum() / BATCH

@@ -1,0 +1,1 @@
+"""From six ternary values to a side."""
