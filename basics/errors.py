@@ -11,3 +11,7 @@ class InputError(TimbertapError):
     """Bad usage or bad input."""
 
     exit_code = 2
+
+
+class Stopped(Exception):
+    """The user asked the bot to stop. Not a failure."""

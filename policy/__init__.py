@@ -1,1 +1,1 @@
-"""From six ternary values to a side."""
+"""The actor for play, in numpy, and the learners that make it, in torch."""

@@ -8,7 +8,9 @@ Branches are never in adjacent rows, take either side equally, and leave the thr
 the start. The timer starts half full and runs from the first tap. It drains faster with each level.
 """
 
+import itertools
 from collections import deque
+from collections.abc import Callable
 from enum import StrEnum
 from random import Random
 from typing import TypeVar
@@ -29,14 +31,24 @@ FIRST_DRAIN_PER_S, DRAIN_STEP_PER_S = 0.097, 0.005
 Rows = TypeVar("Rows", int, NDArray[np.int64])
 
 
-def next_row(below: Rows, luck: float | NDArray[np.float64]) -> Rows:
+def next_row(below: Rows, luck: float | NDArray[np.float64], odds: float = BRANCH_ODDS) -> Rows:
     """The row above `below`, for one tree or many, from numbers drawn evenly from 0 to 1."""
-    side = 2 * (luck < BRANCH_ODDS / 2) - 1
-    return (below == 0) * (luck < BRANCH_ODDS) * side  # pyright: ignore[reportReturnType]
+    side = 2 * (luck < odds / 2) - 1
+    return (below == 0) * (luck < odds) * side  # pyright: ignore[reportReturnType]
 
 
 def is_fatal(row5: Rows, row6: Rows, side: Rows) -> bool | NDArray[np.bool_]:
     return (row5 == side) | (row6 == side)
+
+
+def reachable_states() -> list[State]:
+    states = itertools.product((-1, 0, 1), repeat=ROWS)
+    return [state for state in states if not any(upper and lower for upper, lower in itertools.pairwise(state))]
+
+
+def fatal_choices(choose: Callable[[State], Side]) -> list[State]:
+    """The reachable states in which a policy would die."""
+    return [state for state in reachable_states() if is_fatal(state[-2], state[-1], int(choose(state)))]
 
 
 class End(StrEnum):

@@ -1,12 +1,14 @@
 """The built-in game in a window."""
 
 import time
+from collections.abc import Iterator
 
 import pygame
 
 from ...basics.errors import InputError
 from .machine import TICK_S, Machine
 from .renderer import DEFAULT_SIZE, Renderer
+from .rules import Round
 
 TITLE = "timbertap game"
 KEY_TOUCHES = {
@@ -49,8 +51,8 @@ class Window:
         pygame.display.quit()
 
 
-def run_game(machine: Machine, window: Window) -> None:
-    """Until the window is closed."""
+def run_game(machine: Machine, window: Window) -> Iterator[Round]:
+    """Until the window is closed. Yields each round as it ends."""
     renderer, due = Renderer(), time.perf_counter()
     while not window.closed:
         for event in window.events():
@@ -60,5 +62,7 @@ def run_game(machine: Machine, window: Window) -> None:
             elif event.type == pygame.KEYDOWN and event.key in KEY_TOUCHES:
                 machine.tap(*KEY_TOUCHES[event.key])
         window.show(renderer.draw(machine.tick()))
+        while machine.finished:
+            yield machine.finished.pop()
         due = max(due + TICK_S, time.perf_counter())
         time.sleep(max(0.0, due - time.perf_counter()))

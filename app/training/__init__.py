@@ -1,0 +1,1 @@
+"""Training policies: which game, which settings, and what the user sees meanwhile."""

@@ -1,0 +1,88 @@
+"""A game on a screen or a device, as a Gymnasium env. Each step is turns of the loop that plays."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+
+from ...basics.side import ROWS, Side, State
+from ...games.envs import Floats
+from ...games.timberman.env import OBSERVATIONS, reward
+from ...perception.detector import Detector
+from ...perception.ending import Ending
+from ...perception.watcher import Watcher
+from ..loop import Rig, Step, run
+from ..pace import Pace
+from ..pilot import Pilot
+from ..rigs import Place, open_rig
+from ..terminal import messages
+
+
+class LiveTimberman(gymnasium.Env[Any, Any]):
+    """Death is what the screen shows. The timer's running out is a time limit, and nobody's fault."""
+
+    observation_space, action_space = OBSERVATIONS, gymnasium.spaces.Discrete(2)
+
+    def __init__(self, rig: Rig, detector: Detector, shaping: float) -> None:
+        self._rig, self._watcher, self._shaping = rig, Watcher(detector), shaping
+        self._pilot = Pilot(self, Pace.LEARNING)
+        self._side = Side.LEFT
+        self._state: State = (0,) * ROWS
+        self.resources = ExitStack()
+
+    def choose(self, state: State) -> Side:
+        return self._side
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
+        run(self._rig, self._watcher, self._pilot, self._is_ready)
+        return self._observe(), {}
+
+    def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
+        pilot, state, rounds, tapped = self._pilot, self._state, len(self._pilot.finished), False
+        self._side = Side(2 * int(action) - 1)
+
+        def note(step: Step) -> None:
+            nonlocal tapped
+            tapped |= step.tap is not None
+
+        def is_done() -> bool:
+            return len(pilot.finished) > rounds or (tapped and self._is_ready())
+
+        run(self._rig, self._watcher, pilot, is_done, [note])
+        if len(pilot.finished) == rounds:
+            # He lives, whatever the rules say of the state that was read.
+            return self._observe(), max(0.5, reward(state, self._side, self._shaping)), False, False, {}
+        game = pilot.finished[-1]
+        messages.print(f"Round {rounds + 1}: {game.score} chops, ended by {game.end}.")
+        timed_out = game.end is Ending.TIMER
+        return np.array(state, np.float32), 0.0 if timed_out else -1.0, not timed_out, timed_out, {"score": game.score}
+
+    def close(self) -> None:
+        self.resources.close()
+
+    def _is_ready(self) -> bool:
+        pilot = self._pilot
+        # A fatal chop shows for a frame or two before the smoke does.
+        return bool(pilot.state and pilot.chopper and pilot.chopper.knows_state and pilot.chopper.tracker.still_s > 0.02)
+
+    def _observe(self) -> Floats:
+        self._state = self._pilot.state or self._state
+        return np.array(self._state, np.float32)
+
+
+@dataclass(frozen=True)
+class LiveEnvs:
+    place: Place
+    detector: Path
+    shaping: float
+
+    def __call__(self, count: int) -> VectorEnv[Any, Any, Any]:
+        detector = Detector(self.detector)
+        with ExitStack() as stack:
+            env = LiveTimberman(stack.enter_context(open_rig(self.place)), detector, self.shaping)
+            env.resources = stack.pop_all()
+        return SyncVectorEnv([lambda: env], autoreset_mode=AutoresetMode.SAME_STEP)

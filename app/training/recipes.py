@@ -1,0 +1,101 @@
+"""For each game and preset: the env, and the settings that go with it."""
+
+import importlib
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import gymnasium
+from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
+
+from ...basics.errors import InputError
+from ...games.hungrycat.env import HUNGRYCAT
+from ...games.timberman.env import SIMILAR_BRANCH_ODDS, TIMBERMAN
+from ...policy.settings import Settings
+from .choices import GameName, Preset
+
+FOREIGN_STEP_LIMIT = 10_000
+"""For an env that sets none, so that a good policy's game still ends."""
+
+
+@dataclass(frozen=True)
+class Envs:
+    """Makes a vector of envs. Plain data, so that it can go into a checkpoint or to a worker."""
+
+    name: str
+    options: dict[str, Any] = field(default_factory=dict)
+
+    def __call__(self, count: int) -> VectorEnv[Any, Any, Any]:
+        if self.name in (TIMBERMAN, HUNGRYCAT):
+            return gymnasium.make_vec(self.name, count, **self.options)
+        return SyncVectorEnv([self._make_one] * count, copy=False, autoreset_mode=AutoresetMode.SAME_STEP)
+
+    def _make_one(self) -> gymnasium.Env[Any, Any]:
+        module, _, name = self.name.rpartition(":")
+        try:
+            if module:
+                importlib.import_module(module)
+            limit = gymnasium.spec(name).max_episode_steps or FOREIGN_STEP_LIMIT
+            return gymnasium.make(name, limit, disable_env_checker=True, **self.options)
+        except (gymnasium.error.Error, ImportError, TypeError) as error:
+            remedy = "check --env and --env-option; an env from another package is given as MODULE:ID"
+            raise InputError(f"Cannot make {self.name} ({str(error).splitlines()[0].rstrip('.')}): {remedy}.") from error
+
+
+@dataclass(frozen=True)
+class Recipe:
+    envs: Envs
+    settings: Settings
+
+
+_TIMBERMAN = Settings(envs=32, discount=0.5, entropy=0.02, anneal=True, length=400_000)
+_PAPER = Settings(envs=1, critic_weight=1, epsilon_step=0.001, length=1000, in_episodes=True)
+
+CONTROL = Settings(
+    hidden=(64, 64),
+    envs=16,
+    rollout=16,
+    discount=0.99,
+    learning_rate=0.003,
+    anneal=True,
+    entropy=0.001,
+    normalise_advantages=True,
+    gradient_limit=1,
+    length=500_000,
+)
+"""For envs that nobody here wrote."""
+
+LIVE = Settings(envs=1, rollout=4, discount=0.5, learning_rate=0.02, entropy=0.01, length=3000)
+
+CAT_SENSES = {"ticks_per_decision": 5, "next_pipe": True, "scaled": True, "small_rewards": True}
+_CAT = replace(CONTROL, envs=128, discount=0.97, entropy=0.003, length=8_000_000)
+_ORIGINAL_CAT = Settings(
+    hidden=(256, 256),
+    shared=True,
+    envs=1,
+    rollout=1,
+    discount=0.8,
+    learning_rate=2e-7,
+    critic_weight=1,
+    length=20_000,
+    bootstrap_through_death=True,
+)
+
+RECIPES = {
+    (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN), _TIMBERMAN),
+    (GameName.TIMBERMAN, Preset.PAPER): Recipe(Envs(TIMBERMAN, {"shaping": 0.0}), _PAPER),
+    (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, CAT_SENSES), _CAT),
+    (GameName.HUNGRYCAT, Preset.ORIGINAL): Recipe(Envs(HUNGRYCAT), _ORIGINAL_CAT),
+}
+
+
+def recipe_for(game: GameName, preset: Preset) -> Recipe:
+    if (game, preset) not in RECIPES:
+        raise InputError(f"{game} has no {preset} preset: paper is for timberman, and original for hungrycat.")
+    return RECIPES[game, preset]
+
+
+def similar(envs: Envs) -> Envs:
+    """T-A2C's first game."""
+    if envs.name != TIMBERMAN:
+        raise InputError("Only Timberman has a similar game to pre-train in: give t-a2c a policy by --from.")
+    return Envs(TIMBERMAN, envs.options | {"branch_odds": SIMILAR_BRANCH_ODDS})

@@ -1,0 +1,1 @@
+"""HungryCat: rules, Gymnasium env and renderer."""

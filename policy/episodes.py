@@ -1,0 +1,62 @@
+"""Counts what happens in a vector of games, and scores a policy on them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete
+from gymnasium.vector import VectorEnv
+from numpy.typing import NDArray
+
+from ..basics.errors import InputError
+from .actor import Layers, forward
+from .storage import Floats
+
+Mask = NDArray[np.bool_]
+
+
+class Episode(NamedTuple):
+    env: int
+    total_reward: float
+    score: float
+    """The game's own, or the total reward if it reports none."""
+    died: bool
+
+
+def sizes_of(envs: VectorEnv[Any, Any, Any]) -> tuple[int, int]:
+    """The numbers of inputs and of actions."""
+    seen, actions = envs.single_observation_space, envs.single_action_space
+    if not isinstance(seen, Box) or len(seen.shape) != 1:
+        raise InputError(f"This env's observation is {seen}: choose one that gives a flat list of numbers.")
+    if not isinstance(actions, Discrete) or actions.start:
+        raise InputError(f"This env's actions are {actions}: choose one whose actions are Discrete, from 0.")
+    return seen.shape[0], int(actions.n)
+
+
+class Scorekeeper:
+    def __init__(self, envs: int) -> None:
+        self._totals = np.zeros(envs, np.float32)
+        self._episodes: list[Episode] = []
+
+    def note(self, rewards: Floats, dead: Mask, timed_out: Mask, info: dict[str, Any]) -> None:
+        self._totals += rewards
+        if "final_obs" in info:
+            scores = info["final_info"].get("score", self._totals)
+            for env in np.flatnonzero(dead | timed_out).tolist():
+                self._episodes.append(Episode(env, float(self._totals[env]), float(scores[env]), bool(dead[env])))
+                self._totals[env] = 0
+
+    def take(self) -> list[Episode]:
+        episodes, self._episodes = self._episodes, []
+        return episodes
+
+
+def greedy_scores(actor: Layers, envs: VectorEnv[Any, Any, Any], seed: int) -> list[float]:
+    """The first game of each env, so that short games are not counted more often than long ones."""
+    observations, scorekeeper, scores = envs.reset(seed=seed)[0], Scorekeeper(envs.num_envs), {}
+    while len(scores) < envs.num_envs:
+        observations, *outcome = envs.step(forward(actor, observations).argmax(1))
+        scorekeeper.note(*outcome)
+        for episode in scorekeeper.take():
+            scores.setdefault(episode.env, episode.score)
+    envs.close()
+    return list(scores.values())
