@@ -50,6 +50,7 @@ class Detector:
         corners, confidences = output[:4, anchors].T, output[4 + kinds, anchors]
         extents: Any = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
         kept = cv2.dnn.NMSBoxesBatched(extents, confidences, kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
-        placed = corners[kept] / scale + (*origin, *origin)
-        rows = zip(kinds[kept].tolist(), placed.tolist(), confidences[kept].tolist(), strict=True)
+        # Rounded, so that a recording can hold them exactly and briefly.
+        placed = (corners[kept].astype(float) / scale + (*origin, *origin)).round(1)
+        rows = zip(kinds[kept].tolist(), placed.tolist(), confidences[kept].astype(float).round(2).tolist(), strict=True)
         return [Box(_KINDS[kind], *place, confidence=confidence) for kind, place, confidence in rows]

@@ -24,9 +24,8 @@ os.environ.update(
 os.environ.pop("ULTRALYTICS_API_KEY", None)
 
 from ultralytics.nn.tasks import DetectionModel  # noqa: E402
-from ultralytics.optim import MuSGD  # noqa: E402
 
-__all__ = ["DetectionModel", "MuSGD", "as_input", "build_network", "save_network"]
+__all__ = ["DetectionModel", "as_input", "build_network", "save_network"]
 
 
 def build_network() -> DetectionModel:

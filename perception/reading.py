@@ -62,8 +62,11 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
         return Reading(Screen.OVER, boxes, "game over", trunk, figure, branches, timer, safe)
     if menus or button:
         return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
-    if timer is None and not any(box.kind is Kind.PROMPT for box in sure):
-        # The bar leaves at the moment of death, well before the tombstone comes.
+    if any(box.kind is Kind.SMOKE and box.contains(figure.x, figure.y) for box in sure):
+        return Reading(Screen.OVER, boxes, "the player is dying", trunk, figure, branches, timer)
+    waiting = any(box.kind is Kind.PROMPT for box in sure)
+    # The bar leaves at the moment of death, and has not yet come at the very start, when the low rows are bare.
+    if timer is None and not waiting and any(trunk.bottom - box.y < 2.2 * width for box in branches):
         return Reading(Screen.OVER, boxes, "a player, but no timer bar", trunk, figure, branches)
     return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
 

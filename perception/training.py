@@ -14,7 +14,8 @@ from ..basics.errors import InputError
 from ..basics.files import write_atomically
 from ..basics.frame import Pixels
 from .boxes import Box
-from .network import DetectionModel, MuSGD, as_input, build_network, save_network
+from .muon import Muon
+from .network import DetectionModel, as_input, build_network, save_network
 
 BATCH = 32
 WARM_UP_STEPS = 100
@@ -98,8 +99,7 @@ def _optimisers(network: DetectionModel) -> list[torch.optim.Optimizer]:
     inner, others = [], []
     for name, parameter in network.named_parameters():
         (inner if name.endswith(".conv.weight") else others).append(parameter)
-    muon = MuSGD(inner, lr=0.01, momentum=0.9, weight_decay=0.03, nesterov=True, use_muon=True, muon=1, sgd=0.1)
-    return [muon, torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
+    return [Muon(inner, lr=0.01, weight_decay=0.03), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
 
 
 def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:

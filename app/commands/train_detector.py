@@ -11,7 +11,7 @@ from ..terminal import messages, progress_bar
 
 def detector(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Folder for the weights.")],
-    steps: Annotated[int, typer.Option(min=1, help="Batches of 32 pictures.")] = 26_000,
+    steps: Annotated[int, typer.Option(min=1, help="Batches of 32 pictures.")] = 18_000,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Train the detector from scratch on scenes that timbertap draws."""

@@ -1,0 +1,233 @@
+"""Follows the tree from frame to frame, and keeps every position that fits what was seen.
+
+The tree is a column of numbered slots, and its position is the number of rows it has sunk. A slot is read
+while it is high and clear. Lower down, where debris flies, boxes only help to tell the position.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..basics.side import ROWS, Side, State
+from .evidence import ON_LINE, Line, Sighting, lines, measured_phase, possible_phases
+
+Slot = tuple[float, float]
+"""The chances of a branch on the left and on the right."""
+
+UNKNOWN: Slot = (0.23, 0.23)
+NEGLIGIBLE_RISK = 0.004
+"""One clear look at an empty slot leaves more than this, so no single miss can kill."""
+
+SETTLE_S = 0.45
+"""Debris has left the picture this long after a chop."""
+
+# Costs are in natural logarithms of likelihood.
+MARGIN = 8.0
+MOST_GUESSES = 8
+AFRESH_COST = 12.0
+SURPRISE_COST = 9.0
+FALLING_COST = 0.3
+TOO_FAST_COST = 6.0
+
+FRAME_S = 1 / 60
+SMOOTHEST = 0.15
+"""Rows by which even the smoothest fall strays, in a frame, from its last speed."""
+
+
+class Guess(NamedTuple):
+    """One account of the tree."""
+
+    score: float
+    position: float
+    """As the picture shows it: between two whole numbers while the tree falls."""
+    landed: int
+    """The chops that the picture proves."""
+    limit: int
+    """The chops there will be if every tap in flight lands."""
+    lost: int
+    slots: tuple[Slot, ...]
+    """From slot `landed` up."""
+    speed: float = 0.0
+    """Rows a frame."""
+    surprised: bool = False
+    """The last frame showed a chop when no tap was in flight."""
+
+    def slot(self, number: int) -> Slot:
+        index = number - self.landed
+        if index < len(self.slots):
+            return self.slots[index]
+        return _above(self.slots[-1]) if self.slots and index == len(self.slots) else UNKNOWN
+
+    def state(self, position: int) -> State:
+        return tuple(_likeliest(self.slot(position + height)) for height in reversed(range(ROWS)))
+
+
+class Tracker:
+    def __init__(self, knows_taps: bool = True) -> None:
+        """Without `knows_taps`, as in somebody else's video, a chop may land at any time."""
+        self._knows_taps = knows_taps
+        self._guesses = [Guess(0, 0, 0, 0, 0, ())]
+        self._time_s: float | None = None
+        self._span = self._resting_position = 0.0
+        self._jerkiness, self._measured_frames = 0.4, 0
+        self.still_s = 0.0
+        """How long the tree has stood where it is."""
+
+    @property
+    def best(self) -> Guess:
+        return self._guesses[0]
+
+    @property
+    def in_flight(self) -> int:
+        """The most taps that may be still to land."""
+        return max(guess.limit - guess.landed for guess in self._guesses)
+
+    def risk(self, side: Side, trusting: bool = False) -> float:
+        """The greatest chance of a branch in the way of a tap, wherever the tree may be when it lands."""
+        column = side is Side.RIGHT
+        return max(
+            guess.slot(number)[column]
+            for guess in self._guesses
+            for number in range(guess.limit if trusting else guess.landed, guess.limit + 2)
+        )
+
+    def note_tap(self) -> None:
+        self._guesses = [guess._replace(limit=guess.limit + 1) for guess in self._guesses]
+
+    def write_off(self, recent_taps: int) -> None:
+        """All taps but the recent ones have shown in full by now, or never will."""
+        for index, guess in enumerate(self._guesses):
+            limit = max(guess.landed, math.floor(guess.position + ON_LINE) + recent_taps)
+            if limit < guess.limit:
+                self._guesses[index] = guess._replace(limit=limit, lost=guess.lost + guess.limit - limit)
+
+    def forget(self) -> None:
+        """Read the tree afresh. Taps in flight stay in flight."""
+        self._guesses = [self._afresh(0)]
+        self.still_s = 0.0
+
+    def see(self, sightings: Sequence[Sighting], clear_height: float, time_s: float) -> None:
+        """Take in one frame. Nothing hides a branch between the debris and `clear_height`."""
+        elapsed_s = 0.06 if self._time_s is None else time_s - self._time_s
+        self._time_s = time_s
+        # A frame that comes late is followed by one that comes early and has moved further than it seems.
+        self._span = max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
+        frames = max(0.7, elapsed_s / FRAME_S)
+        # A log takes several frames to cross a row, so frames close in time repeat each other's mistakes.
+        low_weight = math.sqrt(min(1, elapsed_s / 0.06))
+        parents = [*self._guesses, self._afresh(-AFRESH_COST)]
+        measured = measured_phase(sightings, clear_height)
+        # Speed is only believed between measured positions: a guessed one would feed on itself.
+        self._measured_frames = 0 if measured is None else self._measured_frames + 1
+        expected = self.best.position + self.best.speed * frames
+        children = []
+        for phase in possible_phases(sightings) if measured is None else [measured]:
+            falling = 0.2 < phase < 0.8
+            # Whoever only watches risks nothing by reading through the debris.
+            settled = (self.still_s >= SETTLE_S and not falling) or not self._knows_taps
+            evidence = lines(sightings, phase, clear_height, settled, low_weight)
+            for parent in parents:
+                for base, cost in self._moves(parent, phase, frames):
+                    step = _Step(base, phase, cost + FALLING_COST * falling, frames)
+                    children.append(_follow(parent, step, evidence, settled))
+        self._guesses = _survivors(children)
+        if self._measured_frames > 2 and (self.in_flight or self.best.speed > 0.1):
+            self._jerkiness += 0.02 * (abs(self.best.position - expected) / self._span - self._jerkiness)
+        self.still_s += elapsed_s
+        if abs(self.best.position - self._resting_position) > 0.15:
+            self._resting_position, self.still_s = self.best.position, 0.0
+
+    def _afresh(self, score: float) -> Guess:
+        best = self.best
+        return Guess(score, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
+
+    def _moves(self, guess: Guess, phase: float, frames: float) -> list[tuple[int, float]]:
+        """Whole rows that the tree may have sunk by now, each with what is odd about it."""
+        lowest = guess.position - (ON_LINE if self._measured_frames > 1 else 0.55)
+        first = math.ceil(max(lowest, guess.landed - 1) - phase)
+        spread = max(SMOOTHEST, self._jerkiness) * self._span
+        moves = []
+        # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
+        for base in range(first, first + (ROWS if guess.slots else 1)):
+            advance = base + phase - guess.position
+            unsent = math.ceil(base + phase - ON_LINE) - guess.limit
+            impossible = TOO_FAST_COST * max(0, advance - 0.6 - 1.25 * self._span)
+            impossible += SURPRISE_COST * max(0, unsent) * self._knows_taps
+            if moves and impossible - guess.score > 1.5 * MARGIN:
+                break
+            jerk = (advance - guess.speed * frames) / spread if self._measured_frames > 2 else 0
+            # The slight cost of any movement breaks the tie in `L . L . L .`.
+            moves.append((base, impossible + 1.5 * math.log1p(jerk**2 / 2) + 0.1 * advance))
+        return moves
+
+
+class _Step(NamedTuple):
+    base: int
+    phase: float
+    cost: float
+    frames: float
+
+
+def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> Guess:
+    """Bayes' rule, slot by slot, for the tree at `base + phase`."""
+    position = step.base + step.phase
+    landed = max(parent.landed, math.ceil(position - ON_LINE))
+    slots = list(parent.slots[landed - parent.landed :])
+    likelihood = 1.0
+    for index, (left_odds, right_odds, least_risk, low) in enumerate(evidence[landed - step.base :]):
+        if index == len(slots):
+            slots.append(_above(slots[-1]) if slots else UNKNOWN)
+        left, right = slots[index]
+        if low and landed + index < parent.limit:
+            # A log leaves at the chop, before the tree has sunk to it, so its absence says little.
+            left_odds, right_odds = max(left_odds, 0.85), max(right_odds, 0.85)
+        total = left * left_odds + right * right_odds + 1 - left - right
+        likelihood *= total
+        if not low or (settled and _is_open(left, right)):
+            slots[index] = (
+                min(0.998, max(left * left_odds / total, min(left, least_risk))),
+                min(0.998, max(right * right_odds / total, min(right, least_risk))),
+            )
+    unsent = max(0, landed - parent.limit)
+    return Guess(
+        parent.score - step.cost + math.log(likelihood),
+        position,
+        landed,
+        parent.limit + unsent,
+        parent.lost - unsent,
+        tuple(slots),
+        max(0, position - parent.position) / step.frames,
+        unsent > 0,
+    )
+
+
+def _survivors(guesses: list[Guess]) -> list[Guess]:
+    """The likely guesses, best first and scored 0, with those that say the same thing merged."""
+    guesses.sort(key=lambda guess: -guess.score)
+    top = guesses[0].score
+    merged: dict[object, Guess] = {}
+    for guess in guesses:
+        if guess.score < top - MARGIN or len(merged) == MOST_GUESSES:
+            break
+        account = guess.limit - guess.landed, guess.landed - guess.position > 0.25, guess.state(guess.landed)
+        twin = merged.setdefault(account, guess._replace(score=guess.score - top))
+        if guess.lost < twin.lost and guess.score - top > twin.score - 1:
+            # The picture cannot tell them apart, and taps usually land.
+            shift = guess.landed - twin.landed
+            merged[account] = guess._replace(score=twin.score, position=twin.position + shift, slots=twin.slots)
+    return list(merged.values())
+
+
+def _above(slot: Slot) -> Slot:
+    """What is likely over a slot. No game can be survived that has opposite branches in adjacent rows."""
+    left, right = slot
+    over_empty = 0.35 * (1 - left - right)
+    return over_empty + 0.03 * left + 0.002 * right, over_empty + 0.03 * right + 0.002 * left
+
+
+def _is_open(left: float, right: float) -> bool:
+    return min(left, right) > NEGLIGIBLE_RISK / 2 or NEGLIGIBLE_RISK / 2 < max(left, right) < 0.99
+
+
+def _likeliest(slot: Slot) -> int:
+    return -1 if slot[0] > 0.5 else int(slot[1] > 0.5)
