@@ -1,1 +1,1 @@
-"""Frame sources and tappers."""
+"""Frame sources and tappers: the desktop, and Android over ADB."""

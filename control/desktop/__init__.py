@@ -1,0 +1,1 @@
+"""A game in a window: frames by mss, taps by pyautogui."""

@@ -1,0 +1,84 @@
+"""Captures the screen, or only the part that the loop asks for, on a thread of its own."""
+
+import threading
+import time
+from contextlib import closing
+
+import cv2
+import mss
+import numpy as np
+from mss.exception import ScreenShotError
+
+from ...basics.errors import InputError, TimbertapError
+from ...basics.frame import Area, Frame
+from ..newest import Newest
+from .windows import Windows, area_of_window, open_windows
+
+GAME_PERIOD_S = 1 / 120
+"""Twice a frame at 60 Hz, so that a new picture waits a quarter of a frame on average."""
+
+SEARCH_PERIOD_S = 0.1
+
+
+class ScreenSource:
+    def __init__(self, region: Area | None = None, title: str | None = None) -> None:
+        # On Windows, mss has to come before pyautogui, or DPI scaling shifts every tap.
+        with closing(open_windows()) as windows, mss.MSS() as grabber:
+            screen = _screen_of(grabber)
+            if region and region.overlap(screen) != region:
+                raise InputError(
+                    f"The region {','.join(map(str, region))} is not wholly on the {screen.width}x{screen.height}"
+                    " screen: give X,Y,W,H inside it, or leave --region out."
+                )
+            if title and area_of_window(windows, title) is None:
+                raise InputError(f"No window has {title!r} in its title: open the game, or leave --window out.")
+        self._region, self._title = region, title
+        self._wanted: Area | None = None
+        self._newest = Newest[Frame]()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._capture, name="screen", daemon=True)
+        self._thread.start()
+
+    def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
+        self._wanted = area
+        return self._newest.take(timeout_s)
+
+    def close(self) -> None:
+        self._closed.set()
+        self._thread.join(2)
+
+    def _capture(self) -> None:
+        try:
+            with closing(open_windows()) as windows, mss.MSS() as grabber:
+                bounds = self._bounds(windows, grabber)
+                while not self._closed.is_set():
+                    started_s, wanted = time.perf_counter(), self._wanted
+                    bounds = bounds if wanted else self._bounds(windows, grabber)
+                    self._newest.put(_grab(grabber, bounds.overlap(wanted or bounds)))
+                    period_s = GAME_PERIOD_S if wanted else SEARCH_PERIOD_S
+                    time.sleep(max(0.001, started_s + period_s - time.perf_counter()))
+        except ScreenShotError as error:
+            self._newest.fail(TimbertapError(f"Cannot capture the screen ({error}): start again if its size changed."))
+        except Exception as error:
+            self._newest.fail(error)
+
+    def _bounds(self, windows: Windows, grabber: mss.MSS) -> Area:
+        if self._title:
+            return _screen_of(grabber).overlap(area_of_window(windows, self._title) or Area(0, 0, 0, 0))
+        return self._region or _screen_of(grabber)
+
+
+def _screen_of(grabber: mss.MSS) -> Area:
+    """All monitors together."""
+    whole = grabber.monitors[0]
+    return Area(whole["left"], whole["top"], whole["width"], whole["height"])
+
+
+def _grab(grabber: mss.MSS, area: Area) -> Frame:
+    if not (area.width and area.height):
+        return Frame(np.zeros((1, 1, 4), np.uint8))
+    shot = grabber.grab(area._asdict())
+    pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
+    if shot.width != area.width:  # Retina: pictures come in pixels, and taps go in points.
+        pixels = np.asarray(cv2.resize(pixels, (area.width, area.height)), np.uint8)
+    return Frame(pixels, origin=(area.left, area.top))

@@ -1,0 +1,74 @@
+"""Windows on X11, through the Xlib that pyautogui brings. Works with or without a window manager."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from Xlib import XK, X, display, error
+
+from ...basics.errors import InputError
+from ...basics.frame import Area, Point
+from .windows import STOP_KEY
+
+
+class X11Windows:
+    def __init__(self) -> None:
+        try:
+            self._display: Any = display.Display()
+        except (error.DisplayError, error.XauthError, OSError) as cause:
+            name = os.environ["DISPLAY"]
+            raise InputError(f"Cannot open display {name}: check DISPLAY and XAUTHORITY, or use --adb.") from cause
+        self._root = self._display.screen().root
+
+    def at(self, point: Point) -> int:
+        return _number(self._root.translate_coords(self._root, round(point[0]), round(point[1])).child)
+
+    def focused(self) -> int:
+        window = self._display.get_input_focus().focus
+        if window == X.PointerRoot or _number(window) == self._root.id:
+            return _number(self._root.query_pointer().child)
+        with suppress(error.BadWindow):  # It closed meanwhile.
+            while _number(window) and _number(parent := window.query_tree().parent) != self._root.id:
+                window = parent
+        return _number(window)
+
+    def titled(self) -> list[tuple[str, Area]]:
+        return list(self._titled_under(self._root))
+
+    def watch_stop_key(self) -> Callable[[], bool]:
+        code = self._display.keysym_to_keycode(XK.string_to_keysym(STOP_KEY))
+        taken = error.CatchError(error.BadAccess)
+        # With Caps Lock and Num Lock in any state, but not with every modifier: window managers hold Alt-F8.
+        for locks in (0, X.LockMask, X.Mod2Mask, X.LockMask | X.Mod2Mask):
+            self._root.grab_key(code, locks, False, X.GrabModeAsync, X.GrabModeAsync, onerror=taken)
+        self._display.sync()
+        if taken.get_error():
+            raise InputError(f"Another program holds the stop key, {STOP_KEY}: close it, or the other timbertap.")
+
+        def pressed() -> bool:
+            events = [self._display.next_event() for _ in range(self._display.pending_events())]
+            return any(event.type == X.KeyPress for event in events)
+
+        return pressed
+
+    def close(self) -> None:
+        self._display.close()
+
+    def _titled_under(self, parent: Any) -> Iterator[tuple[str, Area]]:  # noqa: ANN401
+        for window in parent.query_tree().children:
+            with suppress(error.BadWindow, error.BadDrawable):
+                if window.get_attributes().map_state != X.IsViewable:
+                    continue
+                names = (self._display.intern_atom(name) for name in ("_NET_WM_NAME", "WM_NAME"))
+                title = next(filter(None, (window.get_full_property(name, 0) for name in names)), None)
+                if title is None:
+                    yield from self._titled_under(window)
+                    continue
+                size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
+                text = title.value if isinstance(title.value, str) else title.value.decode(errors="replace")
+                yield text, Area(corner.x, corner.y, size.width, size.height)
+
+
+def _number(window: object) -> int:
+    return getattr(window, "id", 0)
