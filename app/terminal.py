@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 # No markup: a file's name must stay text.
 messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -19,6 +18,8 @@ def print_json(line: dict[str, object]) -> None:
 @contextmanager
 def progress_bar(title: str, total: int | None) -> Iterator[Callable[[int, str], None]]:
     """Yields a function that takes how much is done, and a note. A log file gets a line every tenth."""
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
     columns = (
         TextColumn("{task.description}", markup=False),
         BarColumn(),

@@ -1,0 +1,52 @@
+"""The built-in game as a frame source and a tapper, behind a link with delay and loss."""
+
+from collections import deque
+from random import Random
+
+from ..basics.frame import Area, Frame
+from ..basics.tap import Tap
+from ..games.timberman.machine import TICK_S, Machine, Snapshot
+from ..games.timberman.renderer import DEFAULT_SIZE, Renderer
+from .loop import Clock
+
+
+class Bench:
+    """The game keeps to its own 60 Hz, however long the bot takes: ticks that fell due are made up."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        clock: Clock,
+        delay_s: float = 0.0,
+        lost_share: float = 0.0,
+        seed: int = 0,
+        size: tuple[int, int] = DEFAULT_SIZE,
+    ) -> None:
+        self._machine, self._clock, self._size = machine, clock, size
+        self._one_way_s, self._lost_share, self._rng = delay_s / 2, lost_share, Random(seed)
+        self._renderer = Renderer()
+        self._taps: deque[tuple[float, Tap]] = deque()
+        self._snapshots: deque[tuple[float, Snapshot]] = deque()
+        self._tick_s = clock.now()
+
+    def tap(self, tap: Tap) -> None:
+        if self._rng.random() >= self._lost_share:
+            self._taps.append((self._clock.now() + self._one_way_s, tap))
+
+    def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
+        arrival_s = self._snapshots[0][0] if self._snapshots else self._tick_s + self._one_way_s
+        self._clock.sleep(max(0.0, min(timeout_s, arrival_s - self._clock.now())))
+        now_s = self._clock.now() + 1e-9
+        self._catch_up(now_s)
+        newest = None
+        while self._snapshots and self._snapshots[0][0] <= now_s:
+            newest = self._snapshots.popleft()[1]
+        return Frame(self._renderer.pixels(newest, self._size)) if newest else None
+
+    def _catch_up(self, now_s: float) -> None:
+        while self._tick_s <= now_s:
+            while self._taps and self._taps[0][0] <= self._tick_s:
+                x, y = self._taps.popleft()[1].point
+                self._machine.tap(x / self._size[0], y / self._size[1])
+            self._snapshots.append((self._tick_s + self._one_way_s, self._machine.tick()))
+            self._tick_s += TICK_S

@@ -1,0 +1,95 @@
+"""Chops down one tree: the policy chooses each side, and the tap is held back until it is safe."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from ..basics.side import Side, State
+from ..perception.evidence import Sighting
+from ..perception.tracker import NEGLIGIBLE_RISK, Tracker
+from .pace import Pace
+from .pacer import Pacer
+
+FLAT_OUT_RISK = 0.03
+STUCK_S = 1.0
+"""With no tap in flight and none allowed for this long, the tracker must be wrong."""
+
+
+class Policy(Protocol):
+    def choose(self, state: State) -> Side: ...
+
+
+class Choice(NamedTuple):
+    side: Side
+    state: State
+    """The tree as it will stand once the taps in flight have landed."""
+
+
+class Chopper:
+    def __init__(self, policy: Policy, pacer: Pacer, pace: Pace) -> None:
+        self._policy, self._pacer, self._pace = policy, pacer, pace
+        self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
+        self._lost_before_burst = 0
+        self._busy_s: float | None = None
+        self._seen_loss = False
+        pacer.drop_burst()
+
+    @property
+    def knows_state(self) -> bool:
+        """No tap is in flight, and the rows that decide the next one have been read."""
+        return not self.tracker.in_flight and min(map(self.tracker.risk, Side)) < NEGLIGIBLE_RISK
+
+    def see(self, sightings: Sequence[Sighting], clear_height: float, now_s: float, changed: bool) -> None:
+        tracker = self.tracker
+        # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
+        if not changed and tracker.best.limit:
+            return
+        tracker.see(sightings, clear_height, now_s)
+        if self._pace is Pace.WATCHING:
+            return
+        self._settle_taps(now_s)
+        if tracker.in_flight or self._busy_s is None:
+            self._busy_s = now_s
+        elif now_s - self._busy_s > STUCK_S + self._pacer.patience_s:
+            tracker.forget()
+            self._busy_s = now_s
+
+    def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
+        """The tap to send now, if any. It counts as sent."""
+        tracker, pacer = self.tracker, self._pacer
+        if now_s < pacer.due_s or self._pace is Pace.WATCHING:
+            return None
+        # A window may swallow its first click, and a still picture writes nothing off: so try another.
+        if one_at_a_time and tracker.in_flight and now_s < pacer.due_s + pacer.patience_s:
+            return None
+        state = tracker.best.state(tracker.best.limit)
+        if self._pace is Pace.LEARNING and not self.knows_state:
+            return None
+        side = self._policy.choose(state)
+        if not self._allows(side):
+            return None
+        tracker.note_tap()
+        pacer.note_tap(now_s)
+        self._busy_s = now_s
+        return Choice(side, state)
+
+    def _settle_taps(self, now_s: float) -> None:
+        tracker, pacer = self.tracker, self._pacer
+        if tracker.best.surprised:
+            pacer.note_late_tap()
+        pacer.note_new_picture(now_s)
+        lost = tracker.best.lost
+        tracker.write_off(pacer.recent_taps)
+        if tracker.best.lost > lost:
+            pacer.note_loss()
+            self._seen_loss |= pacer.spacing.proven
+        if tracker.best.landed == tracker.best.limit:
+            pacer.note_all_landed()
+        if not tracker.in_flight:
+            if pacer.in_burst:
+                pacer.end_burst(tracker.best.lost - self._lost_before_burst)
+            self._lost_before_burst = tracker.best.lost
+
+    def _allows(self, side: Side) -> bool:
+        if self._pace is Pace.FLAT_OUT and self._pacer.spacing.proven and not self._seen_loss:
+            return self.tracker.risk(side, trusting=True) < FLAT_OUT_RISK
+        return self._pace is Pace.LEARNING or self.tracker.risk(side) < NEGLIGIBLE_RISK

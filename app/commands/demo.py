@@ -1,0 +1,39 @@
+"""`timbertap demo`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ... import weights
+from ..pace import Pace
+from . import options
+
+DEFAULT_SECONDS = 20.0
+
+
+def demo(
+    games: options.Games = None,
+    seconds: options.Seconds = None,
+    pace: options.PaceOption = options.PlayPace.CAREFUL,
+    record: options.Record = None,
+    as_json: options.Json = False,
+    seed: options.Seed = 0,
+    delay_ms: Annotated[float, typer.Option(min=0, max=1000, metavar="MS", help="From a tap to its picture.")] = 30,
+    lose_taps: Annotated[float, typer.Option(min=0, max=1, metavar="SHARE", help="Taps that never arrive.")] = 0,
+    no_timer: Annotated[bool, typer.Option("--no-timer", help="Only a branch ends a round.")] = False,
+    show: Annotated[bool, typer.Option("--show", help="Watch in a window.")] = False,
+    animation: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Where to save the animation.")] = None,
+    detector: options.DetectorFile = None,
+    policy: options.PolicyFile = None,
+) -> None:
+    """Play the built-in game from its pixels, for 20 seconds unless told otherwise.
+
+    Example: timbertap demo --games 2 --delay-ms 100 --lose-taps 0.02
+    """
+    from ..demo import run_demo
+    from ..session import Plan
+
+    seconds = seconds or (None if games else DEFAULT_SECONDS)
+    plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
+    run_demo(plan, seed, delay_ms / 1000, lose_taps, not no_timer, show, animation)

@@ -1,0 +1,53 @@
+"""A moment as a line of a recording's log, and the loop's step back from such a line."""
+
+from ..basics.frame import Area, Frame
+from ..basics.side import Side
+from ..basics.tap import Tap
+from ..datasets.recording import Line
+from ..perception.boxes import Box, Kind
+from ..perception.reading import Reading, Screen, read_screen
+from ..perception.watcher import Sight
+from .loop import Step
+from .moments import Moment
+
+
+def line_of(moment: Moment) -> Line:
+    line: Line = {"t": moment.time_s, "work_ms": round(moment.work_s * 1000, 2)}
+    if sight := moment.sight:
+        reading = sight.reading
+        line["sight"] = {
+            "t": sight.time_s,
+            "changed": sight.changed,
+            "screen": reading.screen,
+            "doubt": reading.doubt,
+            "trunk": _row(reading.trunk) if reading.trunk else None,
+            # Away from the game, even boxes would say something of what else is on the screen.
+            "boxes": [_row(box) for box in reading.boxes if reading.figure],
+        }
+        line |= {"raw": moment.raw_state, "state": moment.state, "chops": moment.chops, "in_flight": moment.in_flight}
+        line["chance_of_right"] = moment.chance_of_right and round(moment.chance_of_right, 4)
+    if tap := moment.tap:
+        line["tap"] = {"side": tap.side, "point": tap.point, "hold_s": tap.hold_s, "state": moment.tap_state}
+    if game := moment.ended:
+        line["ended"] = {"score": game.score, "end": game.end}
+    return line | ({"final": True} if moment.final else {})
+
+
+def step_of(line: Line, frame: Frame | None) -> Step:
+    sight = tap = None
+    if seen := line.get("sight"):
+        boxes = [_box(row) for row in seen["boxes"]]
+        reading = read_screen(boxes, _box(seen["trunk"])) if boxes else Reading(Screen.OTHER, [], seen["doubt"])
+        sight = Sight(reading, seen["t"], seen["changed"])
+    if sent := line.get("tap"):
+        tap = Tap(tuple(sent["point"]), Side(sent["side"]) if sent["side"] else None, sent["hold_s"])
+    area = Area(*line["picture"]["area"]) if "picture" in line else None
+    return Step(line["t"], frame, sight, area, tap, line["work_ms"] / 1000, line.get("final", False))
+
+
+def _row(box: Box) -> list[object]:
+    return [box.kind.name.lower(), *box[1:]]
+
+
+def _box(row: list) -> Box:
+    return Box(Kind[row[0].upper()], *row[1:])

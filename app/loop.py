@@ -1,0 +1,104 @@
+"""The one loop: newest frame, sight, tap. Demo, live play and live training all run it."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from ..basics.frame import Area, Frame
+from ..basics.tap import Tap
+from ..perception.reading import Reading, Screen
+from ..perception.watcher import Sight, Watcher
+from .pilot import Pilot
+
+LONGEST_WAIT_S = 0.05
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float) -> None: ...
+
+
+class RealClock:
+    now = staticmethod(time.perf_counter)
+    sleep = staticmethod(time.sleep)
+
+
+class VirtualClock:
+    """Time passes only in sleep, and at once."""
+
+    def __init__(self) -> None:
+        self._now_s = 0.0
+
+    def now(self) -> float:
+        return self._now_s
+
+    def sleep(self, seconds: float) -> None:
+        self._now_s += seconds
+
+
+class Source(Protocol):
+    def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
+        """The newest frame not yet given out. It may hold more than `area`, and holds everything for None."""
+        ...
+
+
+class Tapper(Protocol):
+    def tap(self, tap: Tap) -> None:
+        """Returns at once."""
+        ...
+
+
+Guard = Callable[[Area | None], str]
+"""Given the game's area, says what forbids tapping now, or nothing."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn of the loop. A turn that only taps has no frame."""
+
+    time_s: float
+    frame: Frame | None
+    sight: Sight | None
+    game_area: Area | None
+    tap: Tap | None
+    work_s: float
+    final: bool = False
+    """The run ended on this sight, so no tap was considered."""
+
+
+Observer = Callable[[Step], None]
+
+
+@dataclass(frozen=True)
+class Rig:
+    """What connects the bot to one game."""
+
+    clock: Clock
+    source: Source
+    tapper: Tapper
+    guard: Guard = lambda _: ""
+
+
+def run(
+    rig: Rig, watcher: Watcher, pilot: Pilot, is_done: Callable[[], bool], observers: Sequence[Observer] = ()
+) -> None:
+    clock = rig.clock
+    while not is_done():
+        until_tap_s = pilot.pacer.due_s - clock.now()
+        frame = rig.source.next_frame(watcher.wanted_area, until_tap_s if until_tap_s > 0 else LONGEST_WAIT_S)
+        started_s = time.perf_counter()
+        sight = watcher.look(replace(frame, time_s=clock.now())) if frame else None
+        if obstacle := rig.guard(watcher.game_area):
+            sight = Sight(Reading(Screen.OTHER, [], obstacle), clock.now(), changed=True)
+        if sight:
+            pilot.see(sight)
+        now_s = clock.now()
+        final = is_done()
+        tap = None if final else pilot.act(now_s)
+        if tap:
+            rig.tapper.tap(tap)
+        step = Step(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, final)
+        for observer in observers:
+            observer(step)

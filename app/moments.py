@@ -1,0 +1,96 @@
+"""What the bot saw, believed and did at one time: the stuff of recordings, reports and pictures."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..basics.frame import Area, Frame
+from ..basics.side import Side, State
+from ..basics.tap import Tap
+from ..perception.grid import Grid, read_state
+from ..perception.reading import Screen
+from ..perception.watcher import Sight
+from ..policy.actor import Actor
+from .loop import Step
+from .pilot import Game, Pilot
+
+
+@dataclass(frozen=True)
+class Moment:
+    time_s: float
+    sight: Sight | None
+    frame: Frame | None = None
+    game_area: Area | None = None
+    grid: Grid | None = None
+    state: State | None = None
+    """Tracked."""
+    falling: bool = False
+    chance_of_right: float | None = None
+    """The policy's, for that state."""
+    tap: Tap | None = None
+    tap_state: State | None = None
+    """The tree on which that tap was chosen."""
+    chops: int = 0
+    in_flight: int = 0
+    lost_taps: int = 0
+    delay_s: float | None = None
+    work_s: float = 0.0
+    ended: Game | None = None
+    final: bool = False
+    file: Path | None = None
+    """In a replay, where the frame came from."""
+    index: int | None = None
+    """Its number in that video."""
+
+    @property
+    def screen(self) -> Screen | None:
+        return self.sight.reading.screen if self.sight else None
+
+    @property
+    def raw_state(self) -> State | None:
+        """From this frame alone."""
+        if self.sight is None or self.grid is None or self.screen is not Screen.PLAY:
+            return None
+        return read_state(self.sight.reading.branches, self.grid)
+
+    @property
+    def misread(self) -> bool:
+        """The frame and the tracker disagree about a row that nothing should hide."""
+        raw = self.raw_state
+        return bool(raw and self.state and not self.falling and raw[1:4] != self.state[1:4])
+
+    @property
+    def action(self) -> Side | None:
+        return None if self.chance_of_right is None else Side.of(self.chance_of_right - 0.5)
+
+
+class Witness:
+    """Turns the loop's steps into moments."""
+
+    def __init__(self, pilot: Pilot, actor: Actor) -> None:
+        self._pilot, self._actor, self._games = pilot, actor, 0
+
+    def moment(self, step: Step) -> Moment:
+        pilot = self._pilot
+        state, game = pilot.state, pilot.game or Game()
+        best = pilot.chopper.tracker.best if pilot.chopper else None
+        ended = pilot.finished[-1] if len(pilot.finished) > self._games else None
+        self._games = len(pilot.finished)
+        return Moment(
+            time_s=step.time_s,
+            sight=step.sight,
+            frame=step.frame,
+            game_area=step.game_area,
+            grid=pilot.survey.grid if pilot.survey and step.sight and step.sight.reading.figure else None,
+            state=state,
+            falling=bool(best and abs(best.position - best.landed) > 0.2),
+            chance_of_right=self._actor.chance_of_right(state) if state else None,
+            tap=step.tap,
+            tap_state=pilot.choice.state if pilot.choice and step.tap and step.tap.side else None,
+            chops=game.score,
+            in_flight=pilot.chopper.tracker.in_flight if pilot.chopper else 0,
+            lost_taps=game.lost_taps,
+            delay_s=pilot.pacer.delay_s,
+            work_s=step.work_s,
+            ended=ended,
+            final=step.final,
+        )

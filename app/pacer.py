@@ -1,0 +1,92 @@
+"""Keeps the books on taps: when the next may go, how long they take to show, and when one is given up."""
+
+from collections import deque
+from statistics import median
+
+from .spacing import Spacing
+
+FIRST_PATIENCE_S = 1.5
+LONGEST_BURST = 40
+
+
+class Pacer:
+    """Outlasts a round, since what it learns belongs to the device and the game."""
+
+    def __init__(self) -> None:
+        self.spacing = Spacing()
+        self._delays_s: deque[float] = deque(maxlen=40)
+        self._sent: deque[float] = deque()
+        self._burst_gaps_s: deque[float] = deque(maxlen=LONGEST_BURST)
+        self._tapped_s = self._pictured_s = float("-inf")
+        # Taps age only as fast as the picture moves on: behind a frozen one they may well have landed.
+        self._picture_time_s = 0.0
+        self._interval_s = 0.0
+        self._timing = False
+        self.patience_s = FIRST_PATIENCE_S
+
+    @property
+    def due_s(self) -> float:
+        return self._tapped_s + self.spacing.gap_s
+
+    @property
+    def hold_s(self) -> float:
+        """How long a tap stays down. A game that polls must see it in one frame, and its release in another."""
+        return min(self.spacing.gap_s / 2, 0.04)
+
+    @property
+    def delay_s(self) -> float | None:
+        """From a tap until a picture proves it."""
+        return median(self._delays_s) if self._delays_s else None
+
+    @property
+    def recent_taps(self) -> int:
+        """Those that may yet show."""
+        return len(self._sent)
+
+    @property
+    def in_burst(self) -> bool:
+        return bool(self._burst_gaps_s)
+
+    def note_tap(self, now_s: float) -> None:
+        self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
+        self._sent.append(self._picture_time_s + self._credit_s(now_s))
+        self._tapped_s, self._timing = now_s, True
+
+    def note_new_picture(self, now_s: float) -> None:
+        credit_s = self._credit_s(now_s)
+        self._picture_time_s += credit_s
+        self._interval_s += 0.2 * (credit_s - self._interval_s)
+        self._pictured_s = now_s
+        while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
+            self._sent.popleft()
+
+    def note_all_landed(self) -> None:
+        if self._timing and self._sent:
+            self._note_delay(self._picture_time_s - self._sent[-1])
+        self._timing = False
+
+    def note_loss(self) -> None:
+        """The wait for a lost tap is no measure of the delay."""
+        self._timing = False
+
+    def end_burst(self, lost: int) -> None:
+        """No tap is in flight any more."""
+        self.spacing.learn(list(self._burst_gaps_s), min(max(0, lost), len(self._burst_gaps_s)))
+        self._burst_gaps_s.clear()
+
+    def drop_burst(self) -> None:
+        self._burst_gaps_s.clear()
+        self._sent.clear()
+        self._timing = False
+
+    def note_late_tap(self) -> None:
+        """One that was given up has landed after all."""
+        self._note_delay(min(self.patience_s, FIRST_PATIENCE_S))
+
+    def _note_delay(self, delay_s: float) -> None:
+        self._delays_s.append(delay_s)
+        # To give up on a tap that then lands can kill, so a few samples are not taken at their word.
+        self.patience_s = 2 * max(self._delays_s) + 0.15 + 0.5 / len(self._delays_s)
+
+    def _credit_s(self, now_s: float) -> float:
+        return min(now_s - self._pictured_s, max(0.12, 2 * self._interval_s))

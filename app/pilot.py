@@ -1,0 +1,175 @@
+"""Turns sights into taps, round after round. Given the same sights and times, it gives the same taps."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from ..basics.errors import TimbertapError
+from ..basics.side import State
+from ..basics.tap import Tap
+from ..perception.boxes import Box
+from ..perception.ending import Ending, read_ending
+from ..perception.reading import Reading, Screen
+from ..perception.survey import Survey
+from ..perception.watcher import Sight
+from .chopper import Choice, Chopper, Policy
+from .pace import Pace
+from .pacer import Pacer
+
+FROZEN_S = 1.5
+"""A picture older than this is not acted on."""
+
+AWAY_S = 0.5
+"""After this long without a sight of play, the tree is read afresh."""
+
+ENDING_S = 0.9
+"""From the last sight of play until smoke and debris have left the tombstone."""
+
+AT_REST_S = 0.12
+BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
+FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
+
+
+class TapsHaveNoEffectError(TimbertapError):
+    pass
+
+
+@dataclass
+class Game:
+    """One round, as the bot saw it."""
+
+    score: int = 0
+    lost_taps: int = 0
+    first_chop_s: float = 0.0
+    last_chop_s: float = 0.0
+    end: Ending = Ending.STOPPED
+    votes: Counter[Ending] = field(default_factory=Counter)
+
+    @property
+    def chops_per_s(self) -> float:
+        return (self.score - 1) / (self.last_chop_s - self.first_chop_s or float("inf")) if self.score else 0.0
+
+
+class Pilot:
+    def __init__(self, policy: Policy, pace: Pace) -> None:
+        self.policy, self._pace = policy, pace
+        self.pacer = Pacer()
+        self.finished: list[Game] = []
+        self.game: Game | None = None
+        self.survey: Survey | None = None
+        self.chopper: Chopper | None = None
+        self.choice: Choice | None = None
+        """Behind the last chop."""
+        self._reading: Reading | None = None
+        self._changed_s = self._played_s = self._pressed_s = float("-inf")
+        self._button: tuple[Box, float] | None = None
+        self._chops_before = 0
+        self._fruitless_taps, self._fruitless_since_s = 0, 0.0
+
+    @property
+    def state(self) -> State | None:
+        """The tree as last seen, with the rows that debris hides filled in."""
+        if self.chopper is None or self._reading is None or self._reading.screen is not Screen.PLAY:
+            return None
+        best = self.chopper.tracker.best
+        return best.state(best.landed)
+
+    def waiting_for(self, now_s: float) -> str:
+        """Why the bot is not chopping, or nothing."""
+        if self._reading is None:
+            return "no picture yet"
+        frozen = self.game and self.game.score and now_s - self._changed_s > FROZEN_S
+        return self._reading.doubt or ("the picture is frozen" if frozen else "")
+
+    def see(self, sight: Sight) -> None:
+        reading, now_s = sight.reading, sight.time_s
+        self._reading = reading
+        if sight.changed:
+            self._changed_s = now_s
+        self._watch_button(reading.play_button, now_s)
+        if reading.screen is Screen.PLAY and reading.trunk:
+            self._see_play(sight, reading.trunk)
+        elif reading.screen is Screen.OVER and self.game and self.survey:
+            if reading.tombstone and now_s - self._played_s > ENDING_S / 2:
+                self.game.votes[read_ending(reading, self.survey.grid)] += 1
+            if now_s - self._played_s > ENDING_S and (self.game.votes or now_s - self._played_s > 3 * ENDING_S):
+                self._finish(self.game)
+
+    def act(self, now_s: float) -> Tap | None:
+        if self._pace is Pace.WATCHING or self._reading is None:
+            return None
+        playing = self._reading.screen is Screen.PLAY
+        if playing and self.waiting_for(now_s):
+            return None
+        if self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S:
+            raise TapsHaveNoEffectError
+        tap = self._chop(now_s) if playing else self._press_play(now_s)
+        if tap:
+            self._fruitless_since_s = self._fruitless_since_s if self._fruitless_taps else now_s
+            self._fruitless_taps += 1
+        return tap
+
+    def stop(self) -> None:
+        """Close the books on a round that is under way."""
+        if self.game and self.game.score:
+            self.game.votes = self.game.votes or Counter([Ending.STOPPED])
+            self._finish(self.game)
+
+    def _see_play(self, sight: Sight, trunk: Box) -> None:
+        now_s = sight.time_s
+        if self.game and self.game.votes:
+            self._finish(self.game)
+        if self.game is None:
+            self.game, self._fruitless_taps = Game(), 0
+        away = now_s - self._played_s > AWAY_S + self.pacer.patience_s
+        if self.chopper is None or self.survey is None or self.survey.trunk != trunk or away:
+            self._start_afresh(trunk, sight.reading)
+        game, survey, chopper = self.game, self.survey, self.chopper
+        assert survey and chopper
+        self._played_s = now_s
+        chopper.see(survey.sightings(sight.reading), survey.clear_height, now_s, sight.changed)
+        tracker = chopper.tracker
+        if not survey.done and survey.pictures <= tracker.best.landed and tracker.still_s >= AT_REST_S:
+            survey.add(sight.reading)
+        score = self._chops_before + tracker.best.landed
+        if score > game.score:
+            game.first_chop_s = game.first_chop_s if game.score else now_s
+            game.last_chop_s, self._fruitless_taps = now_s, 0
+        game.score, game.lost_taps = score, max(0, tracker.best.lost)
+
+    def _start_afresh(self, trunk: Box, reading: Reading) -> None:
+        self._chops_before, self._fruitless_taps = self.game.score if self.game else 0, 0
+        self.survey, self.chopper = Survey(trunk, reading), Chopper(self.policy, self.pacer, self._pace)
+
+    def _finish(self, game: Game) -> None:
+        game.end = max(game.votes, key=lambda end: (end is not Ending.UNKNOWN, game.votes[end]), default=Ending.UNKNOWN)
+        self.finished.append(game)
+        self.game = self.chopper = None
+        self._fruitless_taps = 0
+
+    def _chop(self, now_s: float) -> Tap | None:
+        survey, chopper = self.survey, self.chopper
+        if survey is None or chopper is None:
+            return None
+        # Until the grid is sure, each chop is left to come to rest, and measured.
+        if not survey.done and survey.pictures <= chopper.tracker.best.landed:
+            return None
+        choice = chopper.choose(now_s, one_at_a_time=not survey.done)
+        if choice is None:
+            return None
+        self.choice = choice
+        return Tap(survey.tap_point(choice.side), choice.side, self.pacer.hold_s)
+
+    def _watch_button(self, button: Box | None, now_s: float) -> None:
+        if button is None:
+            self._button = None
+        elif self._button is None or abs(button.y - self._button[0].y) > 0.1 * button.height:
+            self._button = button, now_s
+
+    def _press_play(self, now_s: float) -> Tap | None:
+        if self.game or self._button is None or now_s - self._pressed_s < BUTTON_AGAIN_S:
+            return None
+        button, since_s = self._button
+        if now_s - since_s < BUTTON_STILL_S:
+            return None
+        self._pressed_s = now_s
+        return Tap((button.x, button.y), None, BUTTON_HOLD_S)

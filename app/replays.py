@@ -1,0 +1,122 @@
+"""Sends stored frames through the pipeline of live play."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeVar
+
+from ..basics.frame import Frame
+from ..datasets.media import Complain, Shot, files_of, is_picture, read_shots
+from ..datasets.recording import Recording, is_recording
+from ..perception.detector import Detector
+from ..perception.grid import read_state
+from ..perception.stills import read_still
+from ..perception.survey import game_area
+from ..perception.watcher import ROW_1_TOP, SEARCH_AFTER_S, Sight, Watcher
+from ..policy.actor import Actor
+from .log_lines import step_of
+from .loop import Step
+from .moments import Moment, Witness
+from .pace import Pace
+from .pilot import Game, Pilot, TapsHaveNoEffectError
+
+Item = TypeVar("Item")
+
+
+@dataclass
+class Replay:
+    detector: Detector
+    actor: Actor
+    complain: Complain
+    stills: bool = False
+    new_detector: bool = False
+    """Whether a recording's pictures are to be read again, and compared with its stored readings."""
+    new_policy: bool = False
+    games: list[Game] = field(default_factory=list)
+    taps: int = 0
+    unreproduced_taps: int = 0
+    difference: str = ""
+    """How the weights under trial differ from the recording, at the moment last given out."""
+
+    def moments(self, path: Path, pictures: bool = True) -> Iterator[Moment]:
+        """Without `pictures`, a recording's video is not decoded unless it must be."""
+        if is_recording(path) and not self.stills:
+            return self._reproduce(Recording(path), pictures or self.new_detector)
+        shots = _read_ahead(read_shots(files := files_of(path), self.complain))
+        if self.stills or (len(files) == 1 and is_picture(files[0])):
+            return map(self._read_alone, shots)
+        return self._watch(shots)
+
+    def _read_alone(self, shot: Shot) -> Moment:
+        reading, grid, state = read_still(self.detector, shot.frame)
+        trunk, time_s = reading.trunk if reading.figure else None, shot.frame.time_s
+        return Moment(
+            time_s,
+            Sight(reading, time_s, changed=True),
+            shot.frame,
+            game_area(trunk, trunk.bottom - ROW_1_TOP * trunk.width) if trunk else None,
+            grid if trunk else None,
+            state,
+            chance_of_right=self.actor.chance_of_right(state) if state else None,
+            file=shot.file,
+            index=shot.index,
+        )
+
+    def _watch(self, shots: Iterator[Shot]) -> Iterator[Moment]:
+        pilot = Pilot(self.actor, Pace.WATCHING)
+        witness, watcher, area = Witness(pilot, self.actor), None, None
+        for shot in shots:
+            if watcher is None or shot.frame.area != area:
+                watcher = Watcher(self.detector, 0 if shot.index is None else SEARCH_AFTER_S)
+            area, sight = shot.frame.area, watcher.look(shot.frame)
+            pilot.see(sight)
+            moment = witness.moment(Step(sight.time_s, shot.frame, sight, watcher.game_area, None, 0))
+            yield replace(moment, file=shot.file, index=shot.index)
+        pilot.stop()
+        self.games += pilot.finished
+
+    def _reproduce(self, recording: Recording, pictures: bool) -> Iterator[Moment]:
+        """The stored readings and policy drive the pilot, since only they fit the taps that moved the tree."""
+        stored = Actor.load(recording.policy)
+        pilot, watcher = Pilot(stored, Pace(recording.header["pace"])), Watcher(self.detector, 0)
+        witness, frames = Witness(pilot, stored), 0
+        for line, frame in _read_ahead(recording.entries(self.complain, pictures)):
+            step = step_of(line, frame)
+            if step.sight:
+                pilot.see(step.sight)
+            try:
+                tap = None if step.final else pilot.act(step.time_s)
+            except TapsHaveNoEffectError:
+                tap = None
+            self.taps += step.tap is not None
+            self.unreproduced_taps += tap != step.tap
+            moment = witness.moment(replace(step, tap=tap))
+            self.difference = self._difference(moment, frame, watcher)
+            yield replace(moment, file=recording.folder, index=frames)
+            frames += step.sight is not None
+        pilot.stop()
+        self.games += pilot.finished
+
+    def _difference(self, moment: Moment, frame: Frame | None, watcher: Watcher) -> str:
+        if self.new_policy and moment.state and (side := self.actor.choose(moment.state)) != moment.action:
+            return f"the policy would tap {side.label} on {list(moment.state)}"
+        if self.new_detector and frame and moment.sight:
+            reading = watcher.look(frame).reading
+            if reading.screen != moment.screen:
+                return f"the detector sees {reading.screen}, not {moment.screen}"
+            if moment.grid and moment.raw_state and not moment.falling:
+                state = read_state(reading.branches, moment.grid)
+                if (state, reading.player) != (moment.raw_state, moment.sight.reading.player):
+                    return f"the detector reads {list(state)}, not {list(moment.raw_state)}"
+        return ""
+
+
+def _read_ahead(items: Iterator[Item]) -> Iterator[Item]:
+    """Decoding on one core, while the detector has the other."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = deque(pool.submit(next, items, None) for _ in range(4))
+        while (item := coming.popleft().result()) is not None:
+            coming.append(pool.submit(next, items, None))
+            yield item

@@ -1,0 +1,76 @@
+"""One run of the bot, from loading its weights to the closing table: all that `demo` and `play` share."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..basics.errors import Stopped
+from ..datasets.recording import RecordingWriter
+from ..perception.detector import Detector
+from ..perception.watcher import Watcher
+from ..policy.actor import Actor
+from .loop import Rig, Step, run
+from .moments import Moment, Witness
+from .pace import Pace
+from .pilot import Pilot
+from .recorder import Recorder
+from .scoreboard import Result, Scoreboard
+from .terminal import messages
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int | None
+    seconds: float | None
+    pace: Pace
+    record: Path | None
+    as_json: bool
+    detector: Path
+    policy: Path
+
+
+class Session:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._watcher, self._actor = Watcher(Detector(plan.detector)), Actor.load(plan.policy)
+        self.pilot = Pilot(self._actor, plan.pace)
+
+    def results(self) -> list[Result]:
+        """As the bot counted them."""
+        return [Result(game.score, game.end, game.chops_per_s) for game in self.pilot.finished]
+
+    def play(
+        self,
+        rig: Rig,
+        observers: Sequence[Callable[[Moment], None]] = (),
+        results: Callable[[], list[Result]] | None = None,
+    ) -> None:
+        plan, pilot, witness = self._plan, self.pilot, Witness(self.pilot, self._actor)
+        recorder = Recorder(RecordingWriter(plan.record, {"pace": plan.pace}, plan.policy) if plan.record else None)
+        scoreboard = Scoreboard(pilot)
+        end_s = rig.clock.now() + (plan.seconds or float("inf"))
+
+        def is_done() -> bool:
+            return len(pilot.finished) == plan.games or rig.clock.now() >= end_s
+
+        def observe(step: Step) -> None:
+            moment = witness.moment(step)
+            for observer in (recorder, scoreboard, *observers):
+                observer(moment)
+
+        # By default a thread keeps the interpreter for 5 ms, which is a third of a frame.
+        sys.setswitchinterval(0.0005)
+        try:
+            with closing(recorder), closing(scoreboard):
+                run(rig, self._watcher, pilot, is_done, [observe])
+        except (Stopped, KeyboardInterrupt) as reason:
+            messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
+        finally:
+            pilot.stop()
+            scoreboard.print_results((results or self.results)(), plan.as_json)
+            if recorder.deaths:
+                messages.print(f"The last seconds before each death by branch are in {recorder.deaths[0].parent}")
+            if plan.record:
+                messages.print(f"The recording is in {plan.record}: open it with `timbertap replay`.")

@@ -1,0 +1,107 @@
+"""The built-in game without pixels: sightings come straight from its state, through a bad link."""
+
+from collections import deque
+from dataclasses import dataclass
+from random import Random
+
+from timbertap.app.chopper import Chopper
+from timbertap.app.pace import Pace
+from timbertap.app.pacer import Pacer
+from timbertap.basics.side import Side
+from timbertap.games.timberman.machine import TICK_S, Machine
+from timbertap.perception.evidence import DEBRIS_HEIGHT, Sighting
+
+CLEAR_HEIGHT = 4.3
+
+
+@dataclass(frozen=True)
+class Link:
+    delay_s: float = 0.03
+    jitter: float = 0.0
+    """Each delay is drawn from this share around its mean."""
+    lost_taps: float = 0.0
+    dropped_frames: float = 0.0
+    repeated_frames: float = 0.0
+    stalls: float = 0.0
+    """The chance, each frame, that the picture freezes for up to two seconds."""
+    missed_boxes: float = 0.0
+    false_boxes: float = 0.0
+    stripes: float = 0.0
+    """The chance that a branch repeats the side of the last one, on top of the even chance."""
+    least_gap_s: float = 0.0
+    """The game ignores a tap that follows a chop sooner than this."""
+
+
+class ScriptedPolicy:
+    """The oracle: stand opposite the nearest branch."""
+
+    def choose(self, state):
+        return Side(-next((row for row in reversed(state) if row), 1))
+
+
+class StripedLuck(Random):
+    """Makes long stretches of `L . L . L .`."""
+
+    stripes = 0.0
+    _last = 0.1
+
+    def random(self):
+        if super().random() >= self.stripes:
+            self._last = super().random()
+        return self._last if self._last < 0.82 else super().random()
+
+
+def sightings_of(snapshot, link, rng):
+    found = []
+    for row, side in enumerate(snapshot.rows):
+        height = row + snapshot.lift
+        missed = link.missed_boxes if height < DEBRIS_HEIGHT else 0.2 * (height > CLEAR_HEIGHT + 0.1)
+        if side and height < 5.3 and rng.random() >= missed:
+            found.append(Sighting(height + rng.gauss(0, 0.03), Side(side), rng.uniform(0.6, 1)))
+    while rng.random() < link.false_boxes:
+        height = rng.choice((rng.uniform(-0.3, 2.4), rng.randrange(3)))
+        found.append(Sighting(height, rng.choice(list(Side)), rng.uniform(0.2, 1)))
+    return found
+
+
+def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
+    """Until the player dies or has made that many chops. Returns the round and the pacer."""
+    rng, pacer = Random(seed), Pacer()
+    machine = Machine(seed, timed=False)
+    if link.stripes:
+        luck = StripedLuck(seed)
+        luck.stripes = link.stripes
+        machine.round = type(machine.round)(luck, timed=False)
+    chopper = Chopper(policy or ScriptedPolicy(), pacer, pace)
+    taps, frames = deque(), deque()
+    now_s = frozen_until_s = 0.0
+    chopped_s, last = -1.0, None
+
+    def arrival_s(queue):
+        delay_s = link.delay_s / 2 * rng.uniform(1 - link.jitter, 1 + link.jitter)
+        return max(now_s + delay_s, queue[-1][0] if queue else 0)
+
+    for step in range(4 * 60 * (chops + 30)):
+        now_s = step * TICK_S / 4
+        if step % 4 == 0:
+            while taps and taps[0][0] <= now_s:
+                side = taps.popleft()[1]
+                if now_s - chopped_s >= link.least_gap_s:
+                    machine.tap(0.5 + side / 4, 0.6)
+                    chopped_s = now_s
+            snapshot = machine.tick()
+            if machine.round.end or machine.round.score >= chops:
+                break
+            if rng.random() < link.stalls:
+                frozen_until_s = now_s + rng.uniform(0.1, 2)
+            if last is not None and (now_s < frozen_until_s or rng.random() < link.repeated_frames):
+                frames.append((arrival_s(frames), last, False))
+            elif rng.random() >= link.dropped_frames:
+                last = sightings_of(snapshot, link, rng)
+                frames.append((arrival_s(frames), last, True))
+        arrived = [frames.popleft() for _ in range(sum(frame[0] <= now_s for frame in frames))]
+        if arrived:
+            chopper.see(arrived[-1][1], CLEAR_HEIGHT, now_s, any(frame[2] for frame in arrived))
+        if (choice := chopper.choose(now_s + 1e-9)) and rng.random() >= link.lost_taps:
+            taps.append((arrival_s(taps), choice.side))
+    return machine.round, pacer
