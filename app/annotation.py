@@ -43,7 +43,9 @@ def annotated(picture: Pixels, area: Area, moment: Moment) -> Pixels:
         cv2.line(view, place(grid.x, edges[0]), place(grid.x, edges[-1]), INK, 1)
     for box in reading.boxes:
         if box.kind is not Kind.TRUNK and (box.confidence >= SURE or box in reading.branches):
-            cv2.rectangle(view, place(box.left, box.top), place(box.right, box.bottom), _COLOURS.get(box.kind, OTHER), 2)
+            cv2.rectangle(
+                view, place(box.left, box.top), place(box.right, box.bottom), _COLOURS.get(box.kind, OTHER), 2
+            )
     if moment.tap:
         cv2.circle(view, place(*moment.tap.point), 12, CHOICE, 3, cv2.LINE_AA)
     if grid and moment.state:
@@ -51,7 +53,9 @@ def annotated(picture: Pixels, area: Area, moment: Moment) -> Pixels:
             y = min(height - 70, max(18, place(0, grid.y_of(ROWS - 1 - row))[1]))
             for side in (-1, 1):
                 x = width + 38 + side * 14
-                cv2.rectangle(canvas, (x - 12, y - 8), (x + 12, y + 8), BRANCH if value == side else DIM, 1 - 2 * (value == side))
+                cv2.rectangle(
+                    canvas, (x - 12, y - 8), (x + 12, y + 8), BRANCH if value == side else DIM, 1 - 2 * (value == side)
+                )
             _write(canvas, f"{value:+d}" if value else " 0", width + 76, y + 6, INK if value else DIM)
     verdict = f"tap {moment.action.label}" if moment.action and reading.screen is Screen.PLAY else reading.screen
     _write(canvas, verdict, width + 12, height - 36, CHOICE)

@@ -41,7 +41,9 @@ def main() -> None:
     except TimbertapError as error:
         _leave(str(error), error.exit_code)
     except ModuleNotFoundError as error:
-        extra = next((name for name, modules in _EXTRAS.items() if str(error.name).split(".")[0] in modules.split()), None)
+        extra = next(
+            (name for name, modules in _EXTRAS.items() if str(error.name).split(".")[0] in modules.split()), None
+        )
         if extra is None:
             raise
         _leave(f'This needs the {extra} extra: in the timbertap folder, run: pip install ".[{extra}]"', 2)

@@ -85,7 +85,10 @@ def _json_line(moment: Moment, difference: str) -> dict[str, object]:
     }
     if moment.index is not None:
         line |= {"frame": moment.index, "time_s": round(moment.time_s, 4), "chops": moment.chops}
-        line |= {"raw_state": moment.raw_state, "tap": moment.tap and (moment.tap.side.label if moment.tap.side else "play")}
+        line |= {
+            "raw_state": moment.raw_state,
+            "tap": moment.tap and (moment.tap.side.label if moment.tap.side else "play"),
+        }
     return line | ({"differs": difference} if difference else {})
 
 
@@ -112,7 +115,9 @@ class _Summary:
         replay, screens, last = self._replay, self.screens, self._last
         say(f"{screens.total()} frames: " + ", ".join(f"{screens[screen]} {screen}" for screen in Screen) + ".")
         if screens.total() == 1 and last and last.sight:
-            told = f"Rows, top first: {list(last.state)}. Tap {last.action.label}." if last.state and last.action else ""
+            told = (
+                f"Rows, top first: {list(last.state)}. Tap {last.action.label}." if last.state and last.action else ""
+            )
             say(told or f"No tap: {last.sight.reading.doubt}.")
         for number, game in enumerate(replay.games, 1):
             say(f"Round {number}: {game.score} chops at {game.chops_per_s:.1f} a second, end: {game.end}.")

@@ -8,7 +8,7 @@ _GAPS_S = 1.08 ** np.arange(40) / 60
 _OTHER_LOSSES = np.array([[0.002], [0.02], [0.1]])
 """Shares of taps that might be lost however slowly they come."""
 
-_PRIOR = np.array([[0.9], [0.08], [0.02]]) * np.where(_GAPS_S == _GAPS_S[0], 0.55, 0.45 / (len(_GAPS_S) - 1))
+_PRIOR = np.array([[0.9], [0.08], [0.02]]) * np.where(_GAPS_S[0] == _GAPS_S, 0.55, 0.45 / (len(_GAPS_S) - 1))
 _FORGETTING = 1e-4
 
 

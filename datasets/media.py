@@ -44,9 +44,13 @@ def files_of(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     files = [file for file in path.rglob("*") if file.suffix.lower() in PICTURE_SUFFIXES | VIDEO_SUFFIXES]
-    files = [file for file in files if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)]
+    files = [
+        file for file in files if file.is_file() and not any(p.startswith(".") for p in file.relative_to(path).parts)
+    ]
     if not files:
-        raise InputError(f"{path} holds no picture or video: give a folder with PNG, JPEG, MP4, MKV, WebM or GIF files.")
+        raise InputError(
+            f"{path} holds no picture or video: give a folder with PNG, JPEG, MP4, MKV, WebM or GIF files."
+        )
     return sorted(files, key=natural_order)
 
 

@@ -142,7 +142,9 @@ class Scenes:
         for _ in range(rng.choice((0, 0, 0, 25))):
             canvas.fill(chips, (x + rng.gauss(0, 30), foot_y - abs(rng.gauss(30, 40)), rng.randint(1, 4), 2))
 
-    def _draw_figure(self, canvas: Surface, x: float, foot_y: float, side: int, dead: bool, smoking: bool) -> list[Label]:
+    def _draw_figure(
+        self, canvas: Surface, x: float, foot_y: float, side: int, dead: bool, smoking: bool
+    ) -> list[Label]:
         rng = self._rng
         foot_y += UNIT * rng.uniform(-0.16, 0.08)
         if dead:

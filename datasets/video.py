@@ -42,7 +42,9 @@ class VideoWriter:
 
 
 def write_gif(path: Path, pictures: Sequence[Pixels], period_s: float) -> None:
-    first, *rest = (Image.fromarray(picture[..., ::-1]).quantize(128, Image.Quantize.FASTOCTREE) for picture in pictures)
+    first, *rest = (
+        Image.fromarray(picture[..., ::-1]).quantize(128, Image.Quantize.FASTOCTREE) for picture in pictures
+    )
     data = io.BytesIO()
     first.save(data, "GIF", save_all=True, append_images=rest, duration=round(period_s * 1000), loop=0)
     write_atomically(path, data.getvalue())

@@ -68,7 +68,13 @@ class SingleGame(gymnasium.Env[Any, Any]):
     def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         rewards, dead = self.simulation.step(np.array([action]), self.np_random)
         score = int(self.simulation.scores[0])
-        return self.simulation.observe()[0], float(rewards[0]), bool(dead[0]), score >= self._score_cap, {"score": score}
+        return (
+            self.simulation.observe()[0],
+            float(rewards[0]),
+            bool(dead[0]),
+            score >= self._score_cap,
+            {"score": score},
+        )
 
 
 def register(name: str, simulation: Callable[..., Simulation], score_cap: int) -> None:

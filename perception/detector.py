@@ -52,5 +52,7 @@ class Detector:
         kept = cv2.dnn.NMSBoxesBatched(extents, confidences, kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
         # Rounded, so that a recording can hold them exactly and briefly.
         placed = (corners[kept].astype(float) / scale + (*origin, *origin)).round(1)
-        rows = zip(kinds[kept].tolist(), placed.tolist(), confidences[kept].astype(float).round(2).tolist(), strict=True)
+        rows = zip(
+            kinds[kept].tolist(), placed.tolist(), confidences[kept].astype(float).round(2).tolist(), strict=True
+        )
         return [Box(_KINDS[kind], *place, confidence=confidence) for kind, place, confidence in rows]

@@ -18,9 +18,7 @@ from .detector import FORMAT_KEY, FORMAT_VERSION
 
 # Unless told before its import, ultralytics sends analytics, runs pip and writes global settings.
 _settings_folder = tempfile.TemporaryDirectory(prefix="timbertap-")
-os.environ.update(
-    YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO_CONFIG_DIR=_settings_folder.name
-)
+os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO_CONFIG_DIR=_settings_folder.name)
 os.environ.pop("ULTRALYTICS_API_KEY", None)
 
 from ultralytics.nn.tasks import DetectionModel  # noqa: E402

@@ -35,7 +35,6 @@ def _fits(box: Box, reading: Reading, grid: Grid) -> bool:
     """A doubtful box is a half-hidden branch if it lies on a row, and no surer branch is in the next."""
     height = grid.height_of(box.y)
     crowded = any(
-        other.confidence > box.confidence and abs(grid.height_of(other.y) - height) < 1.5
-        for other in reading.branches
+        other.confidence > box.confidence and abs(grid.height_of(other.y) - height) < 1.5 for other in reading.branches
     )
     return abs(height - round(height)) < 0.25 and not crowded

@@ -32,7 +32,10 @@ class Network:
         self.arrays: dict[str, Floats] = {name: tensor.detach().numpy() for name, tensor in self._tensors.items()}
         self._parts = {part: self._layers(part) for part in parts}
         self.actor, self.critic = (
-            [(weight.detach().numpy(), bias.detach().numpy()) for weight, bias in self._parts["body"] + self._parts[head]]
+            [
+                (weight.detach().numpy(), bias.detach().numpy())
+                for weight, bias in self._parts["body"] + self._parts[head]
+            ]
             for head in ("actor", "critic")
         )
         self._randomise(settings.seed)

@@ -16,20 +16,14 @@ class PlayPace(StrEnum):
 
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
 Seconds = Annotated[float | None, typer.Option(min=0.1, metavar="S", help="Stop after this long.")]
-PaceOption = Annotated[
-    PlayPace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")
-]
+PaceOption = Annotated[PlayPace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")]
 Record = Annotated[Path | None, typer.Option(metavar="DIR", help="Record the run into this new folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else, to standard output.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same games.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 
-DetectorFile = Annotated[
-    Path | None, typer.Option("--detector", metavar="FILE", help="A detector.onnx of your own.")
-]
-PolicyFile = Annotated[
-    Path | None, typer.Option("--policy", metavar="FILE", help="A policy.safetensors of your own.")
-]
+DetectorFile = Annotated[Path | None, typer.Option("--detector", metavar="FILE", help="A detector.onnx of your own.")]
+PolicyFile = Annotated[Path | None, typer.Option("--policy", metavar="FILE", help="A policy.safetensors of your own.")]
 
 OnScreen = Annotated[bool, typer.Option("--screen", help="Take frames from this computer's screen.")]
 Region = Annotated[str | None, typer.Option(metavar="X,Y,W,H", help="Look only in this part of it.")]
@@ -40,6 +34,4 @@ Device = Annotated[str | None, typer.Option(metavar="SERIAL|HOST:PORT", help="Wh
 ScrcpyJar = Annotated[
     Path | None, typer.Option(metavar="FILE", help="scrcpy's server file, if it is not found by itself.")
 ]
-Monkey = Annotated[
-    bool, typer.Option("--monkey", help="Tap through monkey, which opens a port on the device.")
-]
+Monkey = Annotated[bool, typer.Option("--monkey", help="Tap through monkey, which opens a port on the device.")]

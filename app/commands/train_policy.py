@@ -76,7 +76,9 @@ def policy(
     else:
         runs.check_out_is_free(out)
     if steps:
-        run = replace(run, recipe=replace(run.recipe, settings=replace(run.recipe.settings, length=steps, in_episodes=False)))
+        run = replace(
+            run, recipe=replace(run.recipe, settings=replace(run.recipe.settings, length=steps, in_episodes=False))
+        )
     if is_live:
         from ..rigs import Place
         from ..training.live import LiveEnvs
@@ -92,11 +94,13 @@ def policy(
     if as_json:
         print_json(dict(figures))
     else:
-        results.print("Mean score {mean_score} after {steps:,} steps, at {steps_per_s:,.0f} a second.".format(**figures))
+        results.print(
+            "Mean score {mean_score} after {steps:,} steps, at {steps_per_s:,.0f} a second.".format(**figures)
+        )
 
 
 def _named_values(pairs: list[str]) -> dict[str, object]:
     try:
         return {name: json.loads(value) for name, value in (pair.split("=", 1) for pair in pairs)}
     except ValueError as error:
-        raise InputError('--env-option takes NAME=JSON: write it as use_lidar=false or mode=\'"easy"\'.') from error
+        raise InputError("--env-option takes NAME=JSON: write it as use_lidar=false or mode='\"easy\"'.") from error

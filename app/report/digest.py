@@ -133,7 +133,9 @@ class Digest:
             return "A tap was given up as lost."
         if moment.misread:
             return "This frame and the tracker disagree about rows 2 to 4."
-        return f"Not recognised: {moment.sight.reading.doubt}." if moment.sight and moment.screen is Screen.OTHER else ""
+        return (
+            f"Not recognised: {moment.sight.reading.doubt}." if moment.sight and moment.screen is Screen.OTHER else ""
+        )
 
     def _mark_doubt(self, doubt: str) -> None:
         """A stretch of doubtful frames is one doubt."""

@@ -67,7 +67,9 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
     def _is_ready(self) -> bool:
         pilot = self._pilot
         # A fatal chop shows for a frame or two before the smoke does.
-        return bool(pilot.state and pilot.chopper and pilot.chopper.knows_state and pilot.chopper.tracker.still_s > 0.02)
+        return bool(
+            pilot.state and pilot.chopper and pilot.chopper.knows_state and pilot.chopper.tracker.still_s > 0.02
+        )
 
     def _observe(self) -> Floats:
         self._state = self._pilot.state or self._state

@@ -38,7 +38,9 @@ class Envs:
             return gymnasium.make(name, limit, disable_env_checker=True, **self.options)
         except (gymnasium.error.Error, ImportError, TypeError) as error:
             remedy = "check --env and --env-option; an env from another package is given as MODULE:ID"
-            raise InputError(f"Cannot make {self.name} ({str(error).splitlines()[0].rstrip('.')}): {remedy}.") from error
+            raise InputError(
+                f"Cannot make {self.name} ({str(error).splitlines()[0].rstrip('.')}): {remedy}."
+            ) from error
 
 
 @dataclass(frozen=True)

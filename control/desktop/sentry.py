@@ -46,7 +46,9 @@ class Sentry:
                     if self._stop_key_pressed():
                         raise Stopped(f"{STOP_KEY} was pressed")
                     if area := self._area:
-                        seen = {windows.at((area.left + x * area.width, area.top + y * area.height)) for x, y in _PROBES}
+                        seen = {
+                            windows.at((area.left + x * area.width, area.top + y * area.height)) for x, y in _PROBES
+                        }
                         # A window that has just come may be a cover that the pictures have yet to show.
                         clear = len(seen) == 1 and seen == (last or seen)
                         self.game_window, self._obstacle = (min(seen), "") if clear else (None, COVERED)

@@ -6,7 +6,9 @@ from ..art.trees import TreeStyle
 
 THEMES = {
     "day": (
-        BackdropStyle(((88, 160, 235), (205, 236, 250)), (52, 104, 110), (96, 172, 72), ("clouds", "mountains", "pines")),
+        BackdropStyle(
+            ((88, 160, 235), (205, 236, 250)), (52, 104, 110), (96, 172, 72), ("clouds", "mountains", "pines")
+        ),
         TreeStyle((158, 104, 60), (70, 168, 74)),
     ),
     "sunset": (
@@ -18,11 +20,15 @@ THEMES = {
         TreeStyle((108, 100, 132), (66, 150, 138), texture="streaks"),
     ),
     "winter": (
-        BackdropStyle(((112, 150, 196), (226, 238, 246)), (88, 122, 150), (228, 238, 246), ("stars", "mountains", "pines")),
+        BackdropStyle(
+            ((112, 150, 196), (226, 238, 246)), (88, 122, 150), (228, 238, 246), ("stars", "mountains", "pines")
+        ),
         TreeStyle((122, 100, 92), (62, 124, 112), branch="frond"),
     ),
     "desert": (
-        BackdropStyle(((72, 170, 204), (252, 228, 170)), (196, 112, 70), (230, 188, 112), ("sun", "clouds", "mountains")),
+        BackdropStyle(
+            ((72, 170, 204), (252, 228, 170)), (196, 112, 70), (230, 188, 112), ("sun", "clouds", "mountains")
+        ),
         TreeStyle((76, 156, 82), (236, 96, 140), texture="ribs", branch="arm", stump="plain", grain=0.18),
     ),
     "neon": (

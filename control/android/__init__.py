@@ -1,0 +1,1 @@
+"""Frames and taps over ADB."""
