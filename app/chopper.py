@@ -40,8 +40,8 @@ class Chopper:
 
     def see(self, sightings: Sequence[Sighting], clear_height: float, now_s: float, changed: bool) -> None:
         tracker = self.tracker
-        # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
-        if not changed and tracker.best.limit:
+        # A repeated picture may be a frozen one, behind which taps have landed.
+        if not changed and tracker.in_flight:
             return
         tracker.see(sightings, clear_height, now_s)
         if self._pace is Pace.WATCHING:
@@ -68,28 +68,34 @@ class Chopper:
         if not self._allows(side):
             return None
         tracker.note_tap()
-        pacer.note_tap(now_s)
+        pacer.note_tap(now_s, firm=one_at_a_time)
         self._busy_s = now_s
         return Choice(side, state)
+
+    @property
+    def _trusting(self) -> bool:
+        return self._pace is Pace.FLAT_OUT and self._pacer.spacing.proven and not self._seen_loss
 
     def _settle_taps(self, now_s: float) -> None:
         tracker, pacer = self.tracker, self._pacer
         if tracker.best.surprised:
             pacer.note_late_tap()
         pacer.note_new_picture(now_s)
+        if tracker.best.landed == tracker.best.limit:
+            pacer.note_all_landed(tracker.best.overdue)
         lost = tracker.best.lost
-        tracker.write_off(pacer.recent_taps)
+        if self._trusting:
+            tracker.expect(pacer.expected_in_flight)
+        tracker.write_off(pacer.lateness)
         if tracker.best.lost > lost:
             pacer.note_loss()
             self._seen_loss |= pacer.spacing.proven
-        if tracker.best.landed == tracker.best.limit:
-            pacer.note_all_landed()
         if not tracker.in_flight:
             if pacer.in_burst:
                 pacer.end_burst(tracker.best.lost - self._lost_before_burst)
             self._lost_before_burst = tracker.best.lost
 
     def _allows(self, side: Side) -> bool:
-        if self._pace is Pace.FLAT_OUT and self._pacer.spacing.proven and not self._seen_loss:
+        if self._trusting:
             return self.tracker.risk(side, trusting=True) < FLAT_OUT_RISK
         return self._pace is Pace.LEARNING or self.tracker.risk(side) < NEGLIGIBLE_RISK

@@ -3,9 +3,9 @@
 from collections import deque
 from statistics import median
 
-from .spacing import Spacing
+from .spacing import FIRM_HOLD_S, Spacing
 
-FIRST_PATIENCE_S = 1.5
+FIRST_DELAY_S = 0.8
 LONGEST_BURST = 40
 
 
@@ -22,16 +22,13 @@ class Pacer:
         self._picture_time_s = 0.0
         self._interval_s = 0.0
         self._timing = False
-        self.patience_s = FIRST_PATIENCE_S
+        self.hold_s = self.spacing.hold_s
+        """How long the last tap stays down."""
+        self._longest_s, self._losses = FIRST_DELAY_S, 0
 
     @property
     def due_s(self) -> float:
         return self._tapped_s + self.spacing.gap_s
-
-    @property
-    def hold_s(self) -> float:
-        """How long a tap stays down. A game that polls must see it in one frame, and its release in another."""
-        return min(self.spacing.gap_s / 2, 0.04)
 
     @property
     def delay_s(self) -> float | None:
@@ -39,15 +36,28 @@ class Pacer:
         return median(self._delays_s) if self._delays_s else None
 
     @property
-    def recent_taps(self) -> int:
-        """Those that may yet show."""
-        return len(self._sent)
+    def patience_s(self) -> float:
+        """To give up on a tap that then lands can kill. So it is long, unless losses are common enough to matter."""
+        return 1.5 * self._longest_s + 0.05 + 0.3 / (1 + self._losses)
+
+    @property
+    def lateness(self) -> list[float]:
+        """Of each tap that may yet show: 0 at the longest delay seen, and 1 when patience runs out."""
+        slack_s = self.patience_s - self._longest_s
+        return [(self._picture_time_s - sent_s - self._longest_s) / slack_s for sent_s in self._sent]
+
+    @property
+    def expected_in_flight(self) -> int:
+        """If every tap takes the usual time."""
+        usual_s = (self.delay_s or self.patience_s) - 0.008
+        return sum(self._picture_time_s - sent_s < usual_s for sent_s in self._sent)
 
     @property
     def in_burst(self) -> bool:
         return bool(self._burst_gaps_s)
 
-    def note_tap(self, now_s: float) -> None:
+    def note_tap(self, now_s: float, firm: bool) -> None:
+        self.hold_s = 1.5 * FIRM_HOLD_S if firm else self.spacing.hold_s
         self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
         self._sent.append(self._picture_time_s + self._credit_s(now_s))
         self._tapped_s, self._timing = now_s, True
@@ -60,18 +70,19 @@ class Pacer:
         while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
             self._sent.popleft()
 
-    def note_all_landed(self) -> None:
-        if self._timing and self._sent:
+    def note_all_landed(self, overdue: bool) -> None:
+        """A long wait for a tap that was never overdue was a wait for the tracker, and no measure of the delay."""
+        if self._timing and self._sent and (overdue or self.lateness[-1] < 0.15):
             self._note_delay(self._picture_time_s - self._sent[-1])
         self._timing = False
 
     def note_loss(self) -> None:
         """The wait for a lost tap is no measure of the delay."""
-        self._timing = False
+        self._timing, self._losses = False, self._losses + 1
 
     def end_burst(self, lost: int) -> None:
         """No tap is in flight any more."""
-        self.spacing.learn(list(self._burst_gaps_s), min(max(0, lost), len(self._burst_gaps_s)))
+        self.spacing.learn(list(self._burst_gaps_s), self.hold_s, min(max(0, lost), len(self._burst_gaps_s)))
         self._burst_gaps_s.clear()
 
     def drop_burst(self) -> None:
@@ -81,12 +92,13 @@ class Pacer:
 
     def note_late_tap(self) -> None:
         """One that was given up has landed after all."""
-        self._note_delay(min(self.patience_s, FIRST_PATIENCE_S))
+        self._losses = 0
+        self._note_delay(min(self.patience_s, 2 * FIRST_DELAY_S))
 
     def _note_delay(self, delay_s: float) -> None:
         self._delays_s.append(delay_s)
-        # To give up on a tap that then lands can kill, so a few samples are not taken at their word.
-        self.patience_s = 2 * max(self._delays_s) + 0.15 + 0.5 / len(self._delays_s)
+        # A few samples are not taken at their word.
+        self._longest_s = max(self._delays_s) + 0.3 / len(self._delays_s)
 
     def _credit_s(self, now_s: float) -> float:
-        return min(now_s - self._pictured_s, max(0.12, 2 * self._interval_s))
+        return min(now_s - self._pictured_s, max(0.06, 2 * self._interval_s))

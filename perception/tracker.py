@@ -28,6 +28,10 @@ AFRESH_COST = 12.0
 SURPRISE_COST = 9.0
 FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
+OVERDUE_COST = 2.3
+IMPATIENT_AT = 3.0
+TRUST = 1.5
+BARE_FRAMES = 5
 
 FRAME_S = 1 / 60
 SMOOTHEST = 0.15
@@ -51,6 +55,7 @@ class Guess(NamedTuple):
     """Rows a frame."""
     surprised: bool = False
     """The last frame showed a chop when no tap was in flight."""
+    overdue: bool = False
 
     def slot(self, number: int) -> Slot:
         index = number - self.landed
@@ -68,7 +73,7 @@ class Tracker:
         self._knows_taps = knows_taps
         self._guesses = [Guess(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
-        self._span = self._resting_position = 0.0
+        self._span = self._resting_position = self._usual_excess = 0.0
         self._jerkiness, self._measured_frames = 0.4, 0
         self.still_s = 0.0
         """How long the tree has stood where it is."""
@@ -94,12 +99,28 @@ class Tracker:
     def note_tap(self) -> None:
         self._guesses = [guess._replace(limit=guess.limit + 1) for guess in self._guesses]
 
-    def write_off(self, recent_taps: int) -> None:
-        """All taps but the recent ones have shown in full by now, or never will."""
-        for index, guess in enumerate(self._guesses):
-            limit = max(guess.landed, math.floor(guess.position + ON_LINE) + recent_taps)
-            if limit < guess.limit:
-                self._guesses[index] = guess._replace(limit=limit, lost=guess.lost + guess.limit - limit)
+    def write_off(self, lateness: Sequence[float]) -> None:
+        """Give up on taps that should have shown by now. `lateness` lists the recent ones, from 0 to 1 if overdue."""
+        on_time = sum(late <= 0 for late in lateness)
+        guesses = []
+        for guess in self._guesses:
+            # An unlikely guess that also needs an unheard-of delay is too much of a coincidence to wait for.
+            patience = max(0.1, 1 + guess.score / IMPATIENT_AT)
+            recent = sum(late < patience for late in lateness)
+            limit = min(guess.limit, max(guess.landed, math.floor(guess.position + ON_LINE) + recent))
+            overdue = guess.limit - guess.landed > on_time
+            score = guess.score - OVERDUE_COST * (overdue and not guess.overdue)
+            guesses.append(guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue))
+        self._guesses = _survivors(guesses)
+
+    def expect(self, in_flight: int) -> None:
+        """Trust the clock where the picture cannot tell, as on a bare stretch of trunk."""
+        excesses = [guess.limit - guess.landed - in_flight for guess in self._guesses]
+        if self._measured_frames > BARE_FRAMES:
+            self._usual_excess += 0.1 * (excesses[0] - self._usual_excess)
+            return
+        costs = (TRUST * abs(excess - self._usual_excess) for excess in excesses)
+        self._guesses = _survivors([g._replace(score=g.score - cost) for g, cost in zip(self._guesses, costs, strict=True)])
 
     def forget(self) -> None:
         """Read the tree afresh. Taps in flight stay in flight."""
@@ -151,7 +172,7 @@ class Tracker:
         for base in range(first, first + (ROWS if guess.slots else 1)):
             advance = base + phase - guess.position
             unsent = math.ceil(base + phase - ON_LINE) - guess.limit
-            impossible = TOO_FAST_COST * max(0, advance - 0.6 - 1.25 * self._span)
+            impossible = TOO_FAST_COST * max(0, advance - 0.3 - 1.15 * self._span)
             impossible += SURPRISE_COST * max(0, unsent) * self._knows_taps
             if moves and impossible - guess.score > 1.5 * MARGIN:
                 break
@@ -198,6 +219,7 @@ def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> 
         tuple(slots),
         max(0, position - parent.position) / step.frames,
         unsent > 0,
+        parent.overdue,
     )
 
 

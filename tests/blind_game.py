@@ -30,6 +30,8 @@ class Link:
     """The chance that a branch repeats the side of the last one, on top of the even chance."""
     least_gap_s: float = 0.0
     """The game ignores a tap that follows a chop sooner than this."""
+    polls: bool = False
+    """The game sees only a tap that is down at one of its frames."""
 
 
 class ScriptedPolicy:
@@ -102,6 +104,27 @@ def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
         arrived = [frames.popleft() for _ in range(sum(frame[0] <= now_s for frame in frames))]
         if arrived:
             chopper.see(arrived[-1][1], CLEAR_HEIGHT, now_s, any(frame[2] for frame in arrived))
-        if (choice := chopper.choose(now_s + 1e-9)) and rng.random() >= link.lost_taps:
-            taps.append((arrival_s(taps), choice.side))
+        if choice := chopper.choose(now_s + 1e-9):
+            unseen = link.polls and rng.random() > pacer.hold_s / TICK_S
+            if not unseen and rng.random() >= link.lost_taps:
+                taps.append((arrival_s(taps), choice.side))
     return machine.round, pacer
+
+
+def hostile_link(seed):
+    rng = Random(seed)
+
+    def sometimes(most):
+        return rng.choice((0, rng.uniform(0, most), most))
+
+    return Link(
+        delay_s=sometimes(0.3),
+        jitter=sometimes(0.5),
+        lost_taps=sometimes(0.1),
+        dropped_frames=sometimes(0.3),
+        repeated_frames=sometimes(0.3),
+        stalls=sometimes(0.002),
+        missed_boxes=sometimes(0.4),
+        false_boxes=sometimes(0.3),
+        stripes=sometimes(0.95),
+    )

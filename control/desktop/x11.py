@@ -5,11 +5,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
-from Xlib import XK, X, display, error
+from Xlib import XK, X, display, error, xauth
 
 from ...basics.errors import InputError
 from ...basics.frame import Area, Point
 from .windows import STOP_KEY
+
+# Xlib prints to standard output, which belongs to `--json`, whenever a display needs no password.
+vars(xauth)["print"] = lambda *_: None
 
 
 class X11Windows:
