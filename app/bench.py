@@ -13,6 +13,8 @@ from .loop import Clock
 class Bench:
     """The game keeps to its own 60 Hz, however long the bot takes: ticks that fell due are made up."""
 
+    busy = False
+
     def __init__(
         self,
         machine: Machine,

@@ -30,7 +30,7 @@ class Chopper:
         self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
         self._lost_before_burst = 0
         self._busy_s: float | None = None
-        self._seen_loss = False
+        self._seen_loss = self._tapped_since_picture = False
         pacer.drop_burst()
 
     @property
@@ -38,14 +38,19 @@ class Chopper:
         """No tap is in flight, and the rows that decide the next one have been read."""
         return not self.tracker.in_flight and min(map(self.tracker.risk, Side)) < NEGLIGIBLE_RISK
 
-    def see(self, sightings: Sequence[Sighting], clear_height: float, now_s: float, changed: bool) -> None:
+    def see(
+        self, sightings: Sequence[Sighting], clear_height: float, now_s: float, changed: bool, after_taps: bool = False
+    ) -> None:
         tracker = self.tracker
         # A repeated picture may be a frozen one, behind which taps have landed.
         if not changed and tracker.in_flight:
             return
-        tracker.see(sightings, clear_height, now_s)
+        landed = tracker.best.landed
+        tracker.see(sightings, clear_height, now_s, sparse=after_taps)
         if self._pace is Pace.WATCHING:
             return
+        if after_taps:
+            self._conclude(tracker.best.landed - landed)
         self._settle_taps(now_s)
         if tracker.in_flight or self._busy_s is None:
             self._busy_s = now_s
@@ -69,12 +74,20 @@ class Chopper:
             return None
         tracker.note_tap()
         pacer.note_tap(now_s, firm=one_at_a_time)
-        self._busy_s = now_s
+        self._busy_s, self._tapped_since_picture = now_s, True
         return Choice(side, state)
 
     @property
     def _trusting(self) -> bool:
         return self._pace is Pace.FLAT_OUT and self._pacer.spacing.proven and not self._seen_loss
+
+    def _conclude(self, new_chops: int) -> None:
+        """A picture that waited for the taps ends the doubt about them, unless such pictures have been too early."""
+        if new_chops and not self._tapped_since_picture:
+            self._pacer.pictures_wait_long_enough = False
+        self._tapped_since_picture = False
+        if self._pacer.pictures_wait_long_enough:
+            self.tracker.conclude()
 
     def _settle_taps(self, now_s: float) -> None:
         tracker, pacer = self.tracker, self._pacer

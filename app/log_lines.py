@@ -18,6 +18,7 @@ def line_of(moment: Moment) -> Line:
         line["sight"] = {
             "t": sight.time_s,
             "changed": sight.changed,
+            "after_taps": sight.after_taps,
             "screen": reading.screen,
             "doubt": reading.doubt,
             "trunk": _row(reading.trunk) if reading.trunk else None,
@@ -30,7 +31,7 @@ def line_of(moment: Moment) -> Line:
         line["tap"] = {"side": tap.side, "point": tap.point, "hold_s": tap.hold_s, "state": moment.tap_state}
     if game := moment.ended:
         line["ended"] = {"score": game.score, "end": game.end}
-    return line | ({"final": True} if moment.final else {})
+    return line | ({"held": True} if moment.held else {})
 
 
 def step_of(line: Line, frame: Frame | None) -> Step:
@@ -38,11 +39,11 @@ def step_of(line: Line, frame: Frame | None) -> Step:
     if seen := line.get("sight"):
         boxes = [_box(row) for row in seen["boxes"]]
         reading = read_screen(boxes, _box(seen["trunk"])) if boxes else Reading(Screen.OTHER, [], seen["doubt"])
-        sight = Sight(reading, seen["t"], seen["changed"])
+        sight = Sight(reading, seen["t"], seen["changed"], seen["after_taps"])
     if sent := line.get("tap"):
         tap = Tap(tuple(sent["point"]), Side(sent["side"]) if sent["side"] else None, sent["hold_s"])
     area = Area(*line["picture"]["area"]) if "picture" in line else None
-    return Step(line["t"], frame, sight, area, tap, line["work_ms"] / 1000, line.get("final", False))
+    return Step(line["t"], frame, sight, area, tap, line["work_ms"] / 1000, line.get("held", False))
 
 
 def _row(box: Box) -> list[object]:

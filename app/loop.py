@@ -11,7 +11,7 @@ from ..perception.reading import Reading, Screen
 from ..perception.watcher import Sight, Watcher
 from .pilot import Pilot
 
-LONGEST_WAIT_S = 0.05
+LONGEST_WAIT_S, BUSY_WAIT_S = 0.05, 0.002
 
 
 class Clock(Protocol):
@@ -45,6 +45,11 @@ class Source(Protocol):
 
 
 class Tapper(Protocol):
+    @property
+    def busy(self) -> bool:
+        """The last tap is still under way. Another would wait behind it, and grow stale."""
+        ...
+
     def tap(self, tap: Tap) -> None:
         """Returns at once."""
         ...
@@ -64,8 +69,8 @@ class Step:
     game_area: Area | None
     tap: Tap | None
     work_s: float
-    final: bool = False
-    """The run ended on this sight, so no tap was considered."""
+    held: bool = False
+    """No tap was considered: the tapper was busy, or the run ended on this sight."""
 
 
 Observer = Callable[[Step], None]
@@ -79,14 +84,16 @@ class Rig:
     source: Source
     tapper: Tapper
     guard: Guard = lambda _: ""
+    observer: Observer = lambda _: None
 
 
 def run(
     rig: Rig, watcher: Watcher, pilot: Pilot, is_done: Callable[[], bool], observers: Sequence[Observer] = ()
 ) -> None:
     clock = rig.clock
+    held = False
     while not is_done():
-        until_tap_s = pilot.pacer.due_s - clock.now()
+        until_tap_s = BUSY_WAIT_S if held else pilot.pacer.due_s - clock.now()
         frame = rig.source.next_frame(watcher.wanted_area, until_tap_s if until_tap_s > 0 else LONGEST_WAIT_S)
         started_s = time.perf_counter()
         sight = watcher.look(replace(frame, time_s=clock.now())) if frame else None
@@ -95,10 +102,10 @@ def run(
         if sight:
             pilot.see(sight)
         now_s = clock.now()
-        final = is_done()
-        tap = None if final else pilot.act(now_s)
+        held = rig.tapper.busy or is_done()
+        tap = None if held else pilot.act(now_s)
         if tap:
             rig.tapper.tap(tap)
-        step = Step(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, final)
-        for observer in observers:
+        step = Step(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, held)
+        for observer in (rig.observer, *observers):
             observer(step)

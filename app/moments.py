@@ -6,9 +6,12 @@ from pathlib import Path
 from ..basics.frame import Area, Frame
 from ..basics.side import Side, State
 from ..basics.tap import Tap
+from ..perception.detector import Detector
 from ..perception.grid import Grid, read_state
 from ..perception.reading import Screen
-from ..perception.watcher import Sight
+from ..perception.stills import read_still
+from ..perception.survey import game_area
+from ..perception.watcher import ROW_1_TOP, Sight
 from ..policy.actor import Actor
 from .loop import Step
 from .pilot import Game, Pilot
@@ -35,7 +38,7 @@ class Moment:
     delay_s: float | None = None
     work_s: float = 0.0
     ended: Game | None = None
-    final: bool = False
+    held: bool = False
     file: Path | None = None
     """In a replay, where the frame came from."""
     index: int | None = None
@@ -61,6 +64,23 @@ class Moment:
     @property
     def action(self) -> Side | None:
         return None if self.chance_of_right is None else Side.of(self.chance_of_right - 0.5)
+
+
+def still_moment(detector: Detector, actor: Actor, frame: Frame) -> Moment:
+    """One picture, read on its own."""
+    reading, grid, state = read_still(detector, frame)
+    trunk = reading.trunk if reading.figure else None
+    return Moment(
+        frame.time_s,
+        Sight(reading, frame.time_s, changed=True),
+        frame,
+        game_area(trunk, reading.timer.top if reading.timer else trunk.bottom - ROW_1_TOP * trunk.width)
+        if trunk
+        else None,
+        grid if trunk else None,
+        state,
+        chance_of_right=actor.chance_of_right(state) if state else None,
+    )
 
 
 class Witness:
@@ -92,5 +112,5 @@ class Witness:
             delay_s=pilot.pacer.delay_s,
             work_s=step.work_s,
             ended=ended,
-            final=step.final,
+            held=step.held,
         )

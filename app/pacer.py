@@ -14,6 +14,7 @@ class Pacer:
 
     def __init__(self) -> None:
         self.spacing = Spacing()
+        self.pictures_wait_long_enough = True
         self._delays_s: deque[float] = deque(maxlen=40)
         self._sent: deque[float] = deque()
         self._burst_gaps_s: deque[float] = deque(maxlen=LONGEST_BURST)

@@ -126,9 +126,12 @@ class Pilot:
         game, survey, chopper = self.game, self.survey, self.chopper
         assert survey and chopper
         self._played_s = now_s
-        chopper.see(survey.sightings(sight.reading), survey.clear_height, now_s, sight.changed)
+        chopper.see(survey.sightings(sight.reading), survey.clear_height, now_s, sight.changed, sight.after_taps)
         tracker = chopper.tracker
-        if not survey.done and survey.pictures <= tracker.best.landed and tracker.still_s >= AT_REST_S:
+        at_rest = tracker.still_s >= AT_REST_S or (
+            sight.after_taps and abs(tracker.best.position - tracker.best.landed) < 0.15
+        )
+        if not survey.done and survey.pictures <= tracker.best.landed and at_rest:
             survey.add(sight.reading)
         score = self._chops_before + tracker.best.landed
         if score > game.score:

@@ -12,13 +12,11 @@ from ..datasets.media import Complain, Shot, files_of, is_picture, read_shots
 from ..datasets.recording import Recording, is_recording
 from ..perception.detector import Detector
 from ..perception.grid import read_state
-from ..perception.stills import read_still
-from ..perception.survey import game_area
-from ..perception.watcher import ROW_1_TOP, SEARCH_AFTER_S, Sight, Watcher
+from ..perception.watcher import SEARCH_AFTER_S, Watcher
 from ..policy.actor import Actor
 from .log_lines import step_of
 from .loop import Step
-from .moments import Moment, Witness
+from .moments import Moment, Witness, still_moment
 from .pace import Pace
 from .pilot import Game, Pilot, TapsHaveNoEffectError
 
@@ -50,19 +48,7 @@ class Replay:
         return self._watch(shots)
 
     def _read_alone(self, shot: Shot) -> Moment:
-        reading, grid, state = read_still(self.detector, shot.frame)
-        trunk, time_s = reading.trunk if reading.figure else None, shot.frame.time_s
-        return Moment(
-            time_s,
-            Sight(reading, time_s, changed=True),
-            shot.frame,
-            game_area(trunk, trunk.bottom - ROW_1_TOP * trunk.width) if trunk else None,
-            grid if trunk else None,
-            state,
-            chance_of_right=self.actor.chance_of_right(state) if state else None,
-            file=shot.file,
-            index=shot.index,
-        )
+        return replace(still_moment(self.detector, self.actor, shot.frame), file=shot.file, index=shot.index)
 
     def _watch(self, shots: Iterator[Shot]) -> Iterator[Moment]:
         pilot = Pilot(self.actor, Pace.WATCHING)
@@ -87,7 +73,7 @@ class Replay:
             if step.sight:
                 pilot.see(step.sight)
             try:
-                tap = None if step.final else pilot.act(step.time_s)
+                tap = None if step.held else pilot.act(step.time_s)
             except TapsHaveNoEffectError:
                 tap = None
             self.taps += step.tap is not None

@@ -7,7 +7,10 @@ from pathlib import Path
 
 from ..basics.errors import InputError, TimbertapError
 from ..basics.frame import Area
-from .loop import RealClock, Rig
+from ..control.desktop.sentry import Sentry
+from ..control.desktop.windows import STOP_KEY
+from ..perception.detector import Detector
+from .loop import RealClock, Rig, Source
 from .pilot import TapsHaveNoEffectError
 from .terminal import messages
 
@@ -23,7 +26,8 @@ class Place:
     adb: bool = False
     device: str | None = None
     scrcpy_server: Path | None = None
-    monkey: bool = False
+    frames: str | None = None
+    taps: str | None = None
     back_after_s: float | None = None
 
     def __post_init__(self) -> None:
@@ -31,10 +35,12 @@ class Place:
             raise InputError("Say where the game is: --screen for a window here, --adb for an Android device.")
         if (self.region or self.window or self.keys) and not self.screen:
             raise InputError("--region, --window and --keys are for a game on this screen: add --screen.")
-        if (self.device or self.scrcpy_server or self.monkey or self.back_after_s) and not self.adb:
-            raise InputError("--device, --scrcpy-server, --monkey and --back-after are for Android: add --adb.")
+        if (self.device or self.scrcpy_server or self.frames or self.taps or self.back_after_s) and not self.adb:
+            raise InputError("--device, --scrcpy-server, --frames, --taps and --back-after are for Android: add --adb.")
         if self.region and self.window:
             raise InputError("--region and --window both say where to look: give one of them.")
+        if self.frames and self.screen:
+            raise InputError("--frames and --screen both say where frames come from: give one of them.")
         if self.keys and self.adb:
             raise InputError("--keys and --adb both say how to tap: give one of them.")
 
@@ -61,9 +67,9 @@ class Place:
 
 
 @contextmanager
-def open_rig(place: Place) -> Iterator[Rig]:
+def open_rig(place: Place, detector: Detector) -> Iterator[Rig]:
     with ExitStack() as stack:
-        rig, no_effect = _android_rig(place, stack) if place.adb else _desktop_rig(place, stack)
+        rig, no_effect = _android_rig(place, detector, stack) if place.adb else _desktop_rig(place, stack)
         try:
             yield rig
         except TapsHaveNoEffectError as error:
@@ -72,16 +78,34 @@ def open_rig(place: Place) -> Iterator[Rig]:
 
 def _desktop_rig(place: Place, stack: ExitStack) -> tuple[Rig, str]:
     from ..control.desktop.hand import NO_EFFECT, Hand
-    from ..control.desktop.screen import ScreenSource
-    from ..control.desktop.sentry import Sentry
-    from ..control.desktop.windows import STOP_KEY
 
-    area, keys = place.area, place.key_pair
-    source = stack.enter_context(closing(ScreenSource(area, place.window)))
-    hand = stack.enter_context(closing(Hand(stack.enter_context(closing(Sentry())), keys)))
+    keys, (source, sentry) = place.key_pair, _open_screen(place, stack)
+    hand = stack.enter_context(closing(Hand(sentry, keys)))
     messages.print(f"To stop: {STOP_KEY}, Ctrl-C, or the mouse into a corner. Moving the mouse pauses.")
     return Rig(RealClock(), source, hand, hand.obstacle), NO_EFFECT
 
 
-def _android_rig(place: Place, stack: ExitStack) -> tuple[Rig, str]:
-    raise NotImplementedError
+def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> tuple[Rig, str]:
+    from ..control.android.android import NO_EFFECT, Android
+    from ..control.android.methods import FRAME_METHODS, TAP_METHODS, Choices
+    from ..control.android.scrcpy import find_jar
+    from .android_helps import WRONG_DEVICE, BackKey, Mirror
+
+    frames = () if place.screen else (place.frames,) if place.frames else FRAME_METHODS
+    choices = Choices(frames, (place.taps,) if place.taps else TAP_METHODS, find_jar(place.scrcpy_server))
+    screen = _open_screen(place, stack) if place.screen else None
+    android = stack.enter_context(closing(Android(place.device, choices, messages.print)))
+    back_key = BackKey(place.back_after_s or float("inf"), android.press_back)
+    if screen is None:
+        messages.print("To stop: Ctrl-C.")
+        return Rig(RealClock(), android, android, android.obstacle, back_key), NO_EFFECT
+    source, sentry = screen
+    mirror = Mirror(android, detector, sentry.obstacle)
+    messages.print(f"To stop: {STOP_KEY} or Ctrl-C.")
+    return Rig(RealClock(), source, mirror, mirror.obstacle, back_key), f"{NO_EFFECT} {WRONG_DEVICE}"
+
+
+def _open_screen(place: Place, stack: ExitStack) -> tuple[Source, Sentry]:
+    from ..control.desktop.screen import ScreenSource
+
+    return stack.enter_context(closing(ScreenSource(place.area, place.window))), stack.enter_context(closing(Sentry()))

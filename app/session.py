@@ -34,7 +34,7 @@ class Plan:
 class Session:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
-        self._watcher, self._actor = Watcher(Detector(plan.detector)), Actor.load(plan.policy)
+        self.detector, self._actor = Detector(plan.detector), Actor.load(plan.policy)
         self.pilot = Pilot(self._actor, plan.pace)
 
     def results(self) -> list[Result]:
@@ -64,7 +64,7 @@ class Session:
         sys.setswitchinterval(0.0005)
         try:
             with closing(recorder), closing(scoreboard):
-                run(rig, self._watcher, pilot, is_done, [observe])
+                run(rig, Watcher(self.detector), pilot, is_done, [observe])
         except (Stopped, KeyboardInterrupt) as reason:
             messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
         finally:

@@ -17,7 +17,7 @@ _POLLS = np.array([0, 1])[:, None, None]
 _PRIOR = (
     np.where(_POLLS, 0.3, 0.7)
     * np.array([0.9, 0.08, 0.02])[:, None]
-    * np.where(_GAPS_S == _GAPS_S[0], 0.55, 0.45 / (len(_GAPS_S) - 1))
+    * np.where(_GAPS_S[0] == _GAPS_S, 0.55, 0.45 / (len(_GAPS_S) - 1))
 )
 _FORGETTING = 1e-4
 

@@ -41,6 +41,8 @@ class Frame:
     """When the bot got it, on the loop's clock."""
     origin: tuple[int, int] = (0, 0)
     """Where its top left corner lies in the whole source."""
+    after_taps: bool = False
+    """From a slow source, which waited until every tap had had time to show."""
 
     @property
     def area(self) -> Area:

@@ -3,23 +3,30 @@
 import queue
 import threading
 from collections.abc import Callable
-
-from ..basics.tap import Tap
+from typing import Generic, TypeVar
 
 IDLE_S = 0.03
 
+Tap = TypeVar("Tap")
 
-class Finger:
+
+class Finger(Generic[Tap]):
     def __init__(self, perform: Callable[[Tap], None], while_idle: Callable[[], None] = lambda: None) -> None:
         self._perform, self._while_idle = perform, while_idle
         self._taps: queue.SimpleQueue[Tap | None] = queue.SimpleQueue()
         self._closed = False
+        self._asked = self._done = 0
         self.error: Exception | None = None
         """What ended the thread, for the loop to raise."""
         self._thread = threading.Thread(target=self._work, name="finger", daemon=True)
         self._thread.start()
 
+    @property
+    def busy(self) -> bool:
+        return self._done < self._asked and self._thread.is_alive()
+
     def tap(self, tap: Tap) -> None:
+        self._asked += 1
         self._taps.put(tap)
 
     def close(self) -> None:
@@ -38,5 +45,6 @@ class Finger:
                     continue
                 if tap and not self._closed:
                     self._perform(tap)
+                    self._done += 1
         except Exception as error:
             self.error = error

@@ -9,6 +9,9 @@ from ..basics.side import Side
 DEBRIS_HEIGHT = 2.5
 """Cut logs fly across rows 4 to 6, which lie below this height."""
 
+LAUNCH_HEIGHT = 0.8
+"""Below this, a log that has just been cut is still level, and its branch looks like any other."""
+
 HUD_ROWS = 0.9
 """Above the clear part of the tree, a branch may show for this many rows more."""
 
@@ -37,6 +40,8 @@ UNDER_HUD = Zone(40, 0.2, 0.02)
 OUT_OF_SIGHT = Zone(20, 1, 1)
 IN_DEBRIS = Zone(10, 0.35, 1)
 SETTLED = Zone(10, 0.3, 0.0005)
+ONLY_LOOK = Zone(300, 0.05, 0.0005)
+ONLY_LOOK_IN_DEBRIS = Zone(300, 0.35, 0.0005)
 
 
 class Line(NamedTuple):
@@ -69,7 +74,7 @@ def possible_phases(sightings: Sequence[Sighting]) -> list[float]:
 
 
 def lines(
-    sightings: Sequence[Sighting], phase: float, clear_height: float, settled: bool, low_weight: float
+    sightings: Sequence[Sighting], phase: float, clear_height: float, settled: bool, low_weight: float, sparse: bool
 ) -> list[Line]:
     """The evidence at heights 0 - phase, 1 - phase and so on up."""
     confidences: dict[tuple[int, int], float] = {}
@@ -81,7 +86,9 @@ def lines(
     for index in range(max([int(clear_height + HUD_ROWS + phase), *(key[0] for key in confidences)]) + 1):
         height = index - phase
         low = height < DEBRIS_HEIGHT
-        if low:
+        if low and sparse and (settled or height > LAUNCH_HEIGHT):
+            zone, low = ONLY_LOOK if settled else ONLY_LOOK_IN_DEBRIS, False
+        elif low:
             zone = SETTLED if settled else IN_DEBRIS
         elif height <= clear_height:
             zone = CLEAR

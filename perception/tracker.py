@@ -63,6 +63,11 @@ class Guess(NamedTuple):
             return self.slots[index]
         return _above(self.slots[-1]) if self.slots and index == len(self.slots) else UNKNOWN
 
+    def risk(self, number: int, side: Side) -> float:
+        risk = self.slot(number)[side is Side.RIGHT]
+        # Nothing hangs right under a branch on the other side, which settles a slot that was hardly seen.
+        return risk * (1 - 0.995 * self.slot(number + 1)[side is Side.LEFT]) if risk < 0.4 else risk
+
     def state(self, position: int) -> State:
         return tuple(_likeliest(self.slot(position + height)) for height in reversed(range(ROWS)))
 
@@ -89,9 +94,8 @@ class Tracker:
 
     def risk(self, side: Side, trusting: bool = False) -> float:
         """The greatest chance of a branch in the way of a tap, wherever the tree may be when it lands."""
-        column = side is Side.RIGHT
         return max(
-            guess.slot(number)[column]
+            guess.risk(number, side)
             for guess in self._guesses
             for number in range(guess.limit if trusting else guess.landed, guess.limit + 2)
         )
@@ -110,8 +114,18 @@ class Tracker:
             limit = min(guess.limit, max(guess.landed, math.floor(guess.position + ON_LINE) + recent))
             overdue = guess.limit - guess.landed > on_time
             score = guess.score - OVERDUE_COST * (overdue and not guess.overdue)
-            guesses.append(guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue))
+            guesses.append(
+                guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue)
+            )
         self._guesses = _survivors(guesses)
+
+    def conclude(self) -> None:
+        """Every tap has had its time. If the picture fits their all having landed, none is still on its way."""
+        # One look cannot rule a lost tap out, so the round's own rate of loss has to help.
+        cost = math.log((4 * self.best.landed + 50) / (5 * max(0, self.best.lost) + 1))
+        guesses = _survivors([g._replace(score=g.score - cost * (g.limit - g.landed)) for g in self._guesses])
+        if any(guess.limit == guess.landed and guess.score > -1 for guess in guesses):
+            self._guesses = _survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
 
     def expect(self, in_flight: int) -> None:
         """Trust the clock where the picture cannot tell, as on a bare stretch of trunk."""
@@ -120,15 +134,20 @@ class Tracker:
             self._usual_excess += 0.1 * (excesses[0] - self._usual_excess)
             return
         costs = (TRUST * abs(excess - self._usual_excess) for excess in excesses)
-        self._guesses = _survivors([g._replace(score=g.score - cost) for g, cost in zip(self._guesses, costs, strict=True)])
+        self._guesses = _survivors(
+            [g._replace(score=g.score - cost) for g, cost in zip(self._guesses, costs, strict=True)]
+        )
 
     def forget(self) -> None:
         """Read the tree afresh. Taps in flight stay in flight."""
         self._guesses = [self._afresh(0)]
         self.still_s = 0.0
 
-    def see(self, sightings: Sequence[Sighting], clear_height: float, time_s: float) -> None:
-        """Take in one frame. Nothing hides a branch between the debris and `clear_height`."""
+    def see(self, sightings: Sequence[Sighting], clear_height: float, time_s: float, sparse: bool = False) -> None:
+        """Take in one frame. Nothing hides a branch between the debris and `clear_height`.
+
+        `sparse` frames are so far apart that a branch may get only one look, and that as low as row 5.
+        """
         elapsed_s = 0.06 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
         # A frame that comes late is followed by one that comes early and has moved further than it seems.
@@ -146,7 +165,8 @@ class Tracker:
             falling = 0.2 < phase < 0.8
             # Whoever only watches risks nothing by reading through the debris.
             settled = (self.still_s >= SETTLE_S and not falling) or not self._knows_taps
-            evidence = lines(sightings, phase, clear_height, settled, low_weight)
+            settled |= sparse and not self.in_flight and not falling
+            evidence = lines(sightings, phase, clear_height, settled, low_weight, sparse)
             for parent in parents:
                 for base, cost in self._moves(parent, phase, frames):
                     step = _Step(base, phase, cost + FALLING_COST * falling, frames)

@@ -25,6 +25,7 @@ class Sight:
     time_s: float
     changed: bool
     """Whether the picture differs from the last."""
+    after_taps: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,9 +50,9 @@ class _Lock:
         slack = 0.12 * self.trunk.width
         for box in boxes:
             known = self.trunk if box.kind is Kind.TRUNK else self.timer if box.kind is Kind.TIMER else None
-            if known and max(abs(box.x - known.x), abs(box.bottom - known.bottom)) < slack:
-                if abs(box.width / known.width - 1) < 0.12:
-                    return True
+            in_place = known and max(abs(box.x - known.x), abs(box.bottom - known.bottom)) < slack
+            if known and in_place and abs(box.width / known.width - 1) < 0.12:
+                return True
         return False
 
 
@@ -85,7 +86,7 @@ class Watcher:
         if self._reading.figure:
             self._recognised_s = frame.time_s
         self._searching = frame.time_s - self._recognised_s >= self._search_after_s
-        return Sight(self._reading, frame.time_s, changed)
+        return Sight(self._reading, frame.time_s, changed, frame.after_taps)
 
     def _read(self, frame: Frame) -> bool:
         """Look through the lens, unless the view is the last one again."""

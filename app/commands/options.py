@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -34,4 +34,11 @@ Device = Annotated[str | None, typer.Option(metavar="SERIAL|HOST:PORT", help="Wh
 ScrcpyJar = Annotated[
     Path | None, typer.Option(metavar="FILE", help="scrcpy's server file, if it is not found by itself.")
 ]
-Monkey = Annotated[bool, typer.Option("--monkey", help="Tap through monkey, which opens a port on the device.")]
+Frames = Annotated[
+    Literal["scrcpy", "screenrecord", "screencap"] | None,
+    typer.Option(help="How to see the device. Default: the fastest that works."),
+]
+Taps = Annotated[
+    Literal["scrcpy", "input", "monkey"] | None,
+    typer.Option(help="How to tap it. monkey opens a port on the device, so it is never a default."),
+]

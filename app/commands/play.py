@@ -17,7 +17,8 @@ def play(
     adb: options.OverAdb = False,
     device: options.Device = None,
     scrcpy_server: options.ScrcpyJar = None,
-    monkey: options.Monkey = False,
+    frames: options.Frames = None,
+    taps: options.Taps = None,
     back_after: Annotated[
         float | None,
         typer.Option(min=2, metavar="S", help="With --adb, press Back when an advert or offer has stayed this long."),
@@ -37,8 +38,8 @@ def play(
     from ..rigs import Place, open_rig
     from ..session import Plan, Session
 
-    place = Place(screen, region, window, keys, adb, device, scrcpy_server, monkey, back_after)
+    place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps, back_after)
     plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
     session = Session(plan)
-    with open_rig(place) as rig:
+    with open_rig(place, session.detector) as rig:
         session.play(rig)

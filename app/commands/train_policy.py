@@ -38,13 +38,14 @@ def policy(
     adb: options.OverAdb = False,
     device: Annotated[list[str] | None, typer.Option(metavar="SERIAL|HOST:PORT", help="Repeat it for a3c.")] = None,
     scrcpy_server: options.ScrcpyJar = None,
-    monkey: options.Monkey = False,
+    frames: options.Frames = None,
+    taps: options.Taps = None,
     detector: options.DetectorFile = None,
     as_json: options.Json = False,
 ) -> None:
     """Train a policy: on a built-in game, on any Gymnasium env, or live with --screen or --adb.
 
-    Examples: timbertap train policy --algo a3c --out runs/a3c | timbertap train policy --env CartPole-v1 --out runs/pole
+    Example: timbertap train policy --algo a3c --out runs/a3c
     """
     from ...games.timberman.env import SHAPING
     from ...policy.storage import load_policy
@@ -83,7 +84,9 @@ def policy(
         from ..rigs import Place
         from ..training.live import LiveEnvs
 
-        places = [Place(screen, region, window, keys, adb, each, scrcpy_server, monkey) for each in device or [None]]
+        places = [
+            Place(screen, region, window, keys, adb, each, scrcpy_server, frames, taps) for each in device or [None]
+        ]
         if len(places) > 1 and (run.algo is not Algo.A3C or screen):
             raise InputError("Several devices need a worker each: add --algo a3c, and leave --screen out.")
         shaping = run.recipe.envs.options.get("shaping", SHAPING)

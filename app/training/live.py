@@ -85,6 +85,6 @@ class LiveEnvs:
     def __call__(self, count: int) -> VectorEnv[Any, Any, Any]:
         detector = Detector(self.detector)
         with ExitStack() as stack:
-            env = LiveTimberman(stack.enter_context(open_rig(self.place)), detector, self.shaping)
+            env = LiveTimberman(stack.enter_context(open_rig(self.place, detector)), detector, self.shaping)
             env.resources = stack.pop_all()
         return SyncVectorEnv([lambda: env], autoreset_mode=AutoresetMode.SAME_STEP)

@@ -36,6 +36,10 @@ class Hand:
         self._finger = Finger(self._perform, self._watch_user)
         self.tap = self._finger.tap
 
+    @property
+    def busy(self) -> bool:
+        return self._finger.busy
+
     def obstacle(self, game_area: Area | None) -> str:
         if self._finger.error:
             raise self._finger.error

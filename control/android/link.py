@@ -1,0 +1,90 @@
+"""All that the bot needs of ADB: open a service on a device, and get a stream of bytes."""
+
+import struct
+from contextlib import closing
+from typing import Protocol
+
+from ...basics.errors import TimbertapError
+
+TIMEOUT_S = 5.0
+MOST_PIXELS = 4096 * 4096
+MOST_BYTES = 4 * MOST_PIXELS + 2**16
+_CHUNK = 2**20
+
+
+class LinkError(TimbertapError):
+    """The link broke, or a method does not work on this device. Another try or another method may do."""
+
+
+class Stream(Protocol):
+    """As a socket, and failing as one, with OSError. Only `close` may come from a second thread."""
+
+    def recv(self, size: int, /) -> bytes: ...
+
+    def sendall(self, data: bytes, /) -> None: ...
+
+    def settimeout(self, seconds: float | None, /) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Device(Protocol):
+    name: str
+
+    def open(self, service: str) -> Stream:
+        """Raises ConnectionRefusedError if the device is there but nothing offers the service."""
+        ...
+
+    def close(self) -> None: ...
+
+
+def read_exactly(stream: Stream, size: int) -> bytearray:
+    """Memory grows only with what arrives, whatever size a header claims."""
+    data = bytearray()
+    while len(data) < size:
+        if not (part := stream.recv(min(size - len(data), _CHUNK))):
+            raise LinkError(f"the stream ended{_quoted(data)}")
+        data += part
+    return data
+
+
+def read_until(stream: Stream, ending: bytes) -> str:
+    data = bytearray()
+    while not data.endswith(ending):
+        if len(data) > _CHUNK or not (part := stream.recv(4096)):
+            raise LinkError(f"the answer broke off{_quoted(data)}")
+        data += part
+    return data.removesuffix(ending).decode(errors="replace")
+
+
+def run(device: Device, command: str) -> bytearray:
+    """What a shell command prints. Commands are built of constants and numbers, never of the user's text."""
+    data = bytearray()
+    with closing(device.open(f"exec:{command}")) as stream:
+        while part := stream.recv(_CHUNK):
+            data += part
+            if len(data) > MOST_BYTES:
+                raise LinkError(f"`{command}` prints without end")
+    return data
+
+
+def push(device: Device, data: bytes, path: str) -> None:
+    """By the sync service, as SYNC.TXT in adb's source has it."""
+    parts = [(b"SEND", f"{path},{0o100644}".encode())]
+    parts += [(b"DATA", data[start : start + 2**16]) for start in range(0, len(data), 2**16)]
+    with closing(device.open("sync:")) as stream:
+        for kind, payload in parts:
+            stream.sendall(struct.pack("<4sI", kind, len(payload)) + payload)
+        stream.sendall(struct.pack("<4sI", b"DONE", 0))
+        if read_exactly(stream, 8)[:4] != b"OKAY":
+            raise LinkError(f"the device would not store {path}")
+
+
+def first_words(data: bytes | bytearray) -> str:
+    """A program's complaint, or nothing if this is not text."""
+    text = " ".join(data[:200].decode(errors="replace").split())
+    return text if text.isascii() and text.isprintable() else ""
+
+
+def _quoted(data: bytearray) -> str:
+    return f" after {words!r}" if (words := first_words(data)) else ""

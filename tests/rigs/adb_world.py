@@ -1,0 +1,40 @@
+"""A real adbd and adb server in namespaces of their own, and a way to run commands beside them."""
+
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+from phone import PROGRAMS
+
+
+class AdbWorld:
+    def __init__(self, with_adbd, folder):
+        self.folder, self.jar = folder, folder / "scrcpy's $(server); file"
+        self.jar.write_bytes(b"PK" + bytes(90_000))
+        for name in PROGRAMS:
+            Path(shutil.copy(Path(__file__).with_name("device_program.py"), folder / name)).chmod(0o755)
+        command = [with_adbd, folder, "sh", "-c", "echo ready; exec sleep infinity"]
+        self._process = subprocess.Popen(command, stdout=subprocess.PIPE)
+        while (line := self._process.stdout.readline()) != b"ready\n":
+            assert line, "adbd did not start"
+        first = Path(f"/proc/{self._process.pid}/task/{self._process.pid}/children").read_text().strip()
+        self.enter = ["nsenter", "--target", first, "--net", "--pid", "--mount"]
+        """The prefix of a command that is to run inside."""
+
+    def shell(self, script):
+        environment = os.environ | {"HOME": str(self.folder)}
+        return subprocess.run([*self.enter, "sh", "-c", script], capture_output=True, text=True, env=environment).stdout
+
+    def drop_device(self):
+        self.shell("kill $(cat /data/adbd.pid)")
+
+    def wait_for_device(self):
+        while "emulator-5554\tdevice" not in self.shell("adb devices"):
+            self.shell("adb emu-connect 5555; adb reconnect offline")
+            time.sleep(0.3)
+
+    def close(self):
+        with self._process:
+            self._process.kill()

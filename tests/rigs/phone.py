@@ -1,0 +1,233 @@
+"""A stand-in Android device: the built-in game behind `screencap`, `input`, scrcpy's server and the rest."""
+
+import select
+import socket
+import struct
+import threading
+import time
+from contextlib import ExitStack, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+
+from timbertap.games.timberman.machine import TICK_S, Machine
+from timbertap.games.timberman.renderer import Renderer
+
+PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "monkey"
+REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission\n"
+
+
+class Phone:
+    """Faults are attributes, which a test may change at any time."""
+
+    physical = size = (900, 1600)
+    """`size` is the screen as it is now, turned and overridden."""
+    sdk, scrcpy_version = 33, "4.1"
+    missing = black = ()
+    """Names of programs."""
+    capture_s = input_s = 0.0
+    warning = b""
+    empty_screenshots = hung_screenshots = black_screenshots = 0
+    frozen = deaf = refusing = advert = False
+
+    def __init__(self, folder, seed=0, timed=True, **faults):
+        vars(self).update(faults)
+        self.machine, self._renderer = Machine(seed, timed), Renderer()
+        self.touches, self.strays, self.keys, self.running = [], [], [], []
+        self.pressed = False
+        self._art, self._ticked, self._closed = None, threading.Condition(), False
+        self._listener = socket.socket(socket.AF_UNIX)
+        Path(folder, "phone.socket").unlink(missing_ok=True)
+        self._listener.bind(f"{folder}/phone.socket")
+        self._listener.listen()
+        self._threads = [threading.Thread(target=work, daemon=True) for work in (self._play, self._serve)]
+        for thread in self._threads:
+            thread.start()
+
+    def close(self):
+        self._closed = True
+        self._listener.shutdown(socket.SHUT_RDWR)
+        for thread in self._threads:
+            thread.join()
+        self._listener.close()
+
+    @property
+    def score(self):
+        return sum(each.score for each in {*self.machine.finished, self.machine.round})
+
+    def picture(self, size, program=""):
+        """BGRA. The game stands in the middle of the screen, and the screen in the middle of `size`."""
+        with self._ticked:
+            self._ticked.wait_for(lambda: self._art is not None)
+        canvas = np.zeros((size[1], size[0], 4), np.uint8)
+        width, height = _fitted((9, 16), _fitted(self.size, size))
+        left, top = (size[0] - width) // 2, (size[1] - height) // 2
+        if program not in self.black:
+            canvas[top : top + height, left : left + width] = cv2.resize(self._art, (width, height), interpolation=0)
+        return canvas
+
+    def _play(self):
+        due = time.perf_counter()
+        while not self._closed:
+            art = self._renderer.pixels(self.machine.tick(), (180, 320))
+            if self.advert:
+                art = cv2.putText(np.full_like(art, 180), "BUY", (20, 170), 0, 2, (0, 0, 200, 0), 5)
+            with self._ticked:
+                self._art = self._art if self.frozen and self._art is not None else art
+                self._ticked.notify_all()
+            due = max(due + TICK_S, time.perf_counter())
+            time.sleep(max(0, due - time.perf_counter()))
+
+    def _touch(self, x, y):
+        width, height = _fitted((9, 16), self.size)
+        shares = (x - (self.size[0] - width) / 2) / width, (y - (self.size[1] - height) / 2) / height
+        self.touches.append(shares)
+        if self.advert or not all(0 < share < 1 for share in shares):
+            self.strays.append(shares)
+        elif not self.deaf:
+            self.machine.tap(*shares)
+
+    def _serve(self):
+        with suppress(OSError):
+            while True:
+                threading.Thread(target=self._run_program, args=(self._listener.accept()[0],), daemon=True).start()
+
+    def _run_program(self, process):
+        words, descriptors, *_ = socket.recv_fds(process, 4096, 2)
+        name, *arguments = words.decode().split("\0")
+        self.running.append(name)
+        with process, ExitStack() as stack, suppress(OSError):
+            out = stack.enter_context(open(descriptors[0], "wb"))  # noqa: PTH123
+            listeners = [stack.enter_context(socket.socket(fileno=number)) for number in descriptors[1:]]
+
+            def say(data):
+                out.write(data)
+                out.flush()
+
+            if name in self.missing:
+                say(f"/system/bin/sh: {name}: inaccessible or not found\n".encode())
+            else:
+                getattr(self, f"_{name}")(arguments, say, process, *listeners)
+        self.running.remove(name)
+
+    def _ticks(self, process):
+        """Until the program is killed. A still screen gives none."""
+        shown = None
+        while not (self._closed or select.select([process], [], [], 0)[0]):
+            with self._ticked:
+                self._ticked.wait(0.1)
+            if self._art is not shown:
+                shown = self._art
+                yield
+
+    def _getprop(self, arguments, say, _):
+        say(b"%d\n" % self.sdk if arguments == ["ro.build.version.sdk"] else b"stand-in\n")
+
+    def _wm(self, arguments, say, _):
+        say(b"Physical size: %dx%d\n" % self.physical)
+        if sorted(self.size) != sorted(self.physical):
+            say(b"Override size: %dx%d\n" % tuple(sorted(self.size)))
+
+    def _screencap(self, arguments, say, process):
+        if self.hung_screenshots:
+            self.hung_screenshots -= 1
+            process.recv(1)
+        elif self.empty_screenshots:
+            self.empty_screenshots -= 1
+        else:
+            size = self.size
+            pixels = cv2.cvtColor(self.picture(size, "screencap"), cv2.COLOR_BGRA2RGBA)
+            if self.black_screenshots:
+                self.black_screenshots, pixels[:] = self.black_screenshots - 1, 0
+            time.sleep(self.capture_s)  # After the picture is taken, which is the worse case.
+            say(self.warning + struct.pack("<4I", *size, 1, 0))
+            say(pixels.data)
+
+    def _screenrecord(self, arguments, say, process):
+        width, height = map(int, arguments[arguments.index("--size") + 1].split("x"))
+        for _ in self._ticks(process):
+            data = cv2.cvtColor(self.picture((width, height), "screenrecord"), cv2.COLOR_BGRA2RGB).tobytes()
+            say(struct.pack("<5I", 16 + len(data), width, height, 3 * width, 3) + data)
+
+    def _input(self, arguments, say, _):
+        time.sleep(self.input_s)
+        if self.refusing:
+            say(REFUSAL)
+        elif arguments[0] == "tap":
+            self._touch(*map(int, arguments[1:]))
+        else:
+            self.keys.append(arguments[1])
+            self.advert = False
+
+    def _monkey(self, arguments, say, process, listener):
+        with listener.accept()[0] as client, client.makefile() as lines:
+            for line in lines:
+                client.sendall(b"OK\n")
+                if line == "quit\n":
+                    return
+                self.pressed = line.startswith("touch down")
+                if self.pressed:
+                    self._touch(*map(int, line.split()[2:]))
+
+    def _app_process(self, arguments, say, process, listener=None):
+        version, options = arguments[2], dict(pair.split("=") for pair in arguments[3:])
+        if version != self.scrcpy_version:
+            say(
+                f"[server] ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode()
+            )
+            return
+        video_size = []
+        with listener.accept()[0] as first:
+            first.sendall(b"\0")
+            with first if options.get("video") == "false" else listener.accept()[0] as control:
+                first.sendall(b"stand-in".ljust(64, b"\0"))
+                controller = threading.Thread(target=self._control, args=(control, video_size, say), daemon=True)
+                controller.start()
+                with suppress(OSError):
+                    if control is not first:
+                        self._stream_video(first, process, int(options["max_size"]), video_size)
+                controller.join()
+
+    def _control(self, control, video_size, say):
+        with suppress(OSError):
+            while len(message := control.recv(32, socket.MSG_WAITALL)) == 32:
+                _, action, _, x, y, width, height, *_ = struct.unpack(">BBqiiHHHii", message)
+                if self.refusing:
+                    say(REFUSAL)
+                elif video_size in ([], [width, height]):
+                    self.pressed = action == 0
+                    scale = self.size[0] / width if video_size else 1
+                    if self.pressed:
+                        self._touch(x * scale, y * scale)
+
+    def _stream_video(self, video, process, longest, video_size):
+        new = self.scrcpy_version >= "4"
+        config_flag, key_flag = (1 << 62, 1 << 61) if new else (1 << 63, 1 << 62)
+        video.sendall(b"h264")
+        for number, _ in enumerate(self._ticks(process)):
+            size = [round(side * longest / max(self.size) / 2) * 2 for side in self.size]
+            if size != video_size:
+                if new or not video_size:
+                    video.sendall(struct.pack(">I", 1 << 31) * new + struct.pack(">II", *size))
+                video_size[:], encoder = size, h264_encoder(size)
+                video.sendall(struct.pack(">QI", config_flag, len(encoder.extradata)) + encoder.extradata)
+            planes = cv2.cvtColor(self.picture(size, "app_process"), cv2.COLOR_BGRA2YUV_I420)
+            for packet in encoder.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")):
+                video.sendall(struct.pack(">QI", number | key_flag * packet.is_keyframe, packet.size) + bytes(packet))
+
+
+def h264_encoder(size):
+    encoder = av.CodecContext.create("libx264", "w")
+    encoder.width, encoder.height = size
+    encoder.pix_fmt, encoder.time_base, encoder.thread_count = "yuv420p", Fraction(1, 60), 1
+    encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "flags": "global_header"}
+    encoder.open()
+    return encoder
+
+
+def _fitted(shape, room):
+    scale = min(room[0] / shape[0], room[1] / shape[1])
+    return round(shape[0] * scale), round(shape[1] * scale)
