@@ -8,11 +8,12 @@ import sys
 import typer
 
 from ..basics.errors import TimbertapError
-from .commands import demo, doctor, game, play, replay, train_detector, train_policy
+from .commands import demo, doctor, game, label, play, replay, train_detector, train_policy
 from .terminal import messages
 
 _EXTRAS = {
-    "train": "torch torchvision ultralytics onnx gymnasium tensorboard matplotlib supervision flask",
+    "train": "torch torchvision ultralytics onnx gymnasium tensorboard matplotlib supervision flask werkzeug yaml"
+    " defusedxml charset_normalizer",
     "cluster": "ray",
 }
 
@@ -28,6 +29,7 @@ for command in (demo.demo, play.play, replay.replay, doctor.doctor, game.game):
     app.command()(command)
 train.command()(train_detector.detector)
 train.command()(train_policy.policy)
+app.add_typer(label.label, name="label")
 app.add_typer(train, name="train")
 
 

@@ -4,7 +4,7 @@ from ..basics.frame import Area, Frame
 from ..basics.side import Side
 from ..basics.tap import Tap
 from ..datasets.recording import Line
-from ..perception.boxes import Box, Kind
+from ..perception.boxes import Box
 from ..perception.reading import Reading, Screen, read_screen
 from ..perception.watcher import Sight
 from .loop import Step
@@ -21,9 +21,9 @@ def line_of(moment: Moment) -> Line:
             "after_taps": sight.after_taps,
             "screen": reading.screen,
             "doubt": reading.doubt,
-            "trunk": _row(reading.trunk) if reading.trunk else None,
+            "trunk": reading.trunk.as_row() if reading.trunk else None,
             # Away from the game, even boxes would say something of what else is on the screen.
-            "boxes": [_row(box) for box in reading.boxes if reading.figure],
+            "boxes": [box.as_row() for box in reading.boxes if reading.figure],
         }
         line |= {"raw": moment.raw_state, "state": moment.state, "chops": moment.chops, "in_flight": moment.in_flight}
         line["chance_of_right"] = moment.chance_of_right and round(moment.chance_of_right, 4)
@@ -37,18 +37,10 @@ def line_of(moment: Moment) -> Line:
 def step_of(line: Line, frame: Frame | None) -> Step:
     sight = tap = None
     if seen := line.get("sight"):
-        boxes = [_box(row) for row in seen["boxes"]]
-        reading = read_screen(boxes, _box(seen["trunk"])) if boxes else Reading(Screen.OTHER, [], seen["doubt"])
+        boxes = [Box.of_row(row) for row in seen["boxes"]]
+        reading = read_screen(boxes, Box.of_row(seen["trunk"])) if boxes else Reading(Screen.OTHER, [], seen["doubt"])
         sight = Sight(reading, seen["t"], seen["changed"], seen["after_taps"])
     if sent := line.get("tap"):
         tap = Tap(tuple(sent["point"]), Side(sent["side"]) if sent["side"] else None, sent["hold_s"])
     area = Area(*line["picture"]["area"]) if "picture" in line else None
     return Step(line["t"], frame, sight, area, tap, line["work_ms"] / 1000, line.get("held", False))
-
-
-def _row(box: Box) -> list[object]:
-    return [box.kind.name.lower(), *box[1:]]
-
-
-def _box(row: list) -> Box:
-    return Box(Kind[row[0].upper()], *row[1:])

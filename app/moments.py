@@ -26,7 +26,8 @@ class Moment:
     grid: Grid | None = None
     state: State | None = None
     """Tracked."""
-    falling: bool = False
+    lift: float = 0.0
+    """Rows that the tree has yet to fall to reach that state."""
     chance_of_right: float | None = None
     """The policy's, for that state."""
     tap: Tap | None = None
@@ -47,6 +48,10 @@ class Moment:
     @property
     def screen(self) -> Screen | None:
         return self.sight.reading.screen if self.sight else None
+
+    @property
+    def falling(self) -> bool:
+        return abs(self.lift) > 0.2
 
     @property
     def raw_state(self) -> State | None:
@@ -102,7 +107,7 @@ class Witness:
             game_area=step.game_area,
             grid=pilot.survey.grid if pilot.survey and step.sight and step.sight.reading.figure else None,
             state=state,
-            falling=bool(best and abs(best.position - best.landed) > 0.2),
+            lift=best.landed - best.position if best else 0.0,
             chance_of_right=self._actor.chance_of_right(state) if state else None,
             tap=step.tap,
             tap_state=pilot.choice.state if pilot.choice and step.tap and step.tap.side else None,

@@ -143,10 +143,9 @@ def _annotated_video(path: Path) -> Iterator[Callable[[Moment], None]]:
             return
         played_s += min(0.5, max(0.0, moment.time_s - (moment.time_s if last_s is None else last_s)))
         last_s, game = moment.time_s, moment.game_area or moment.frame.area
-        scale = min(width / game.width, height / game.height)
-        area = Area(game.left, game.bottom - round(height / scale), round(width / scale), round(height / scale))
-        picture = Lens(area, VIDEO_SIZE).view(moment.frame.cropped(game if moment.grid else Area(0, 0, 0, 0)))
-        writer.write(annotated(picture, area, moment), played_s)
+        lens = Lens.fitting(game, VIDEO_SIZE)
+        picture = lens.view(moment.frame.cropped(game if moment.grid else Area(0, 0, 0, 0)))
+        writer.write(annotated(picture, lens.area, moment), played_s)
 
     with replacing(path) as partial:
         writer = VideoWriter(partial, (width + PANEL_WIDTH, height))

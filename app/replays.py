@@ -47,6 +47,13 @@ class Replay:
             return map(self._read_alone, shots)
         return self._watch(shots)
 
+    def watched(self, path: Path) -> Iterator[Moment]:
+        """Every picture read anew, even a recording's, by one who sees no taps."""
+        if not is_recording(path):
+            return self.moments(path)
+        frames = filter(None, (frame for _, frame in Recording(path).entries(self.complain)))
+        return self._watch(_read_ahead(Shot(path, index, frame) for index, frame in enumerate(frames)))
+
     def _read_alone(self, shot: Shot) -> Moment:
         return replace(still_moment(self.detector, self.actor, shot.frame), file=shot.file, index=shot.index)
 

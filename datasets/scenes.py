@@ -17,6 +17,9 @@ from .damage import damaged
 from .overlays import Overlays
 
 SCENE_SIZE = (128, 192)
+LEAST_VISIBLE = 0.35
+"""The share of a box that must be in the picture for it to be labelled."""
+
 SCREENS = {"play": 62, "start": 6, "dying": 5, "over": 10, "shop": 4, "dialog": 5, "empty": 2, "no game": 6}
 
 Label = tuple[Kind, FRect]
@@ -56,7 +59,7 @@ class Scenes:
         boxes = []
         for kind, place in labels:
             part = place.clip(game)
-            if part.width * part.height >= 0.35 * place.width * place.height:
+            if part.width * part.height >= LEAST_VISIBLE * place.width * place.height:
                 corners = part.left * scale_x, part.top * scale_y, part.right * scale_x, part.bottom * scale_y
                 boxes.append(Box(kind, *corners))
         return damaged(pixels_of(canvas), SCENE_SIZE, rng), boxes

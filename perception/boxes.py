@@ -1,7 +1,10 @@
 """What the detector finds."""
 
+from collections.abc import Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from ..basics.frame import Area
 
 TRUNK_PIXELS = 36
 """The trunk's width at the scale on which the detector reads best."""
@@ -25,8 +28,12 @@ class Kind(IntEnum):
     SMOKE = 8
     """The puff in which the player dies."""
 
+    @property
+    def label(self) -> str:
+        return self.name.lower()
 
-CLASS_NAMES = [kind.name.lower() for kind in Kind]
+
+CLASS_NAMES = [kind.label for kind in Kind]
 
 
 class Box(NamedTuple):
@@ -36,6 +43,14 @@ class Box(NamedTuple):
     right: float
     bottom: float
     confidence: float = 1.0
+
+    @classmethod
+    def of_row(cls, row: Sequence[Any]) -> "Box":
+        return cls(Kind[row[0].upper()], *map(float, row[1:]))
+
+    def as_row(self) -> list[object]:
+        """As JSON holds it."""
+        return [self.kind.label, *self[1:]]
 
     @property
     def x(self) -> float:
@@ -55,3 +70,20 @@ class Box(NamedTuple):
 
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+    def overlap(self, other: "Box") -> float:
+        """The area that they share, over the area that they cover."""
+        width = max(0, min(self.right, other.right) - max(self.left, other.left))
+        height = max(0, min(self.bottom, other.bottom) - max(self.top, other.top))
+        return width * height / (self.width * self.height + other.width * other.height - width * height or 1)
+
+    def seen_from(self, area: Area, scale: float) -> "Box":
+        """In the pixels of a picture that shows `area` at `scale`."""
+        corners = ((value - origin) * scale for value, origin in zip(self[1:5], area[:2] * 2, strict=True))
+        return Box(self.kind, *corners, confidence=self.confidence)
+
+    def clipped(self, width: int, height: int) -> "Box":
+        corners = (
+            round(min(max(value, 0), most), 2) for value, most in zip(self[1:5], (width, height) * 2, strict=True)
+        )
+        return Box(self.kind, *corners, confidence=self.confidence)

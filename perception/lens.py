@@ -28,6 +28,13 @@ class Lens:
         return cls(Area(area.left, area.top, round(width / scale), round(height / scale)), (width, height))
 
     @classmethod
+    def fitting(cls, area: Area, size: tuple[int, int]) -> "Lens":
+        """All of an area in a view of a given size, from its bottom left corner."""
+        scale = min(size[0] / area.width, size[1] / area.height)
+        width, height = round(size[0] / scale), round(size[1] / scale)
+        return cls(Area(area.left, area.bottom - height, width, height), size)
+
+    @classmethod
     def on_tree(cls, trunk: Box, top: float) -> "Lens":
         """The tree, from the ground up to `top` or a little higher."""
         scale = TRUNK_PIXELS / trunk.width

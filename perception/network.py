@@ -3,35 +3,68 @@
 import copy
 import io
 import os
+import re
 import tempfile
 import warnings
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 import onnx
 import safetensors.torch
 import torch
 
+from ..basics.errors import InputError
 from ..basics.files import write_atomically
 from .boxes import CLASS_NAMES
-from .detector import FORMAT_KEY, FORMAT_VERSION
+from .detector import FORMAT_KEY, FORMAT_VERSION, STRIDE
 
 # Unless told before its import, ultralytics sends analytics, runs pip and writes global settings.
 _settings_folder = tempfile.TemporaryDirectory(prefix="timbertap-")
 os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO_CONFIG_DIR=_settings_folder.name)
 os.environ.pop("ULTRALYTICS_API_KEY", None)
 
-from ultralytics.nn.tasks import DetectionModel  # noqa: E402
+from ultralytics.nn.tasks import DetectionModel, yaml_model_load  # noqa: E402
+from ultralytics.utils import ROOT  # noqa: E402
 
-__all__ = ["DetectionModel", "as_input", "build_network", "save_network"]
+__all__ = ["DetectionModel", "as_input", "build_network", "load_weights", "save_network"]
 
 
-def build_network() -> DetectionModel:
-    layout = Path(__file__).with_name("network.yaml")
-    network = DetectionModel(str(layout), verbose=False)
+def build_network(model: str | None, seed: int) -> DetectionModel:
+    """Ours, or one of ultralytics' by its name. Nobody else's layout, since ultralytics runs code from those."""
+    torch.manual_seed(seed)
+    layout = yaml_model_load(str(Path(__file__).with_name("network.yaml"))) if model is None else _stock_layout(model)
+    network = DetectionModel(layout | {"end2end": False}, nc=len(CLASS_NAMES), verbose=False)
+    if STRIDE % int(network.stride.max()):
+        raise _unknown(model)
     # The loss's gains. Classes weigh more than ultralytics' 0.5: a wrong box kills, a loose one does not.
     vars(network)["args"] = SimpleNamespace(box=5.0, cls=1.5, dfl=1.5)
     return network
+
+
+def load_weights(network: torch.nn.Module, path: Path) -> None:
+    try:
+        network.load_state_dict(safetensors.torch.load_file(path))
+    except (RuntimeError, FileNotFoundError, safetensors.SafetensorError) as error:
+        remedy = "delete it to start afresh" if "checkpoint" in path.name else "reinstall timbertap"
+        raise InputError(f"{path} is missing, damaged or from another --model: {remedy}.") from error
+
+
+def _stock_layout(model: str) -> dict[str, Any]:
+    name = model.removesuffix(".yaml")
+    unscaled = re.sub(r"(\d+)[nsmlx]", r"\1", name, count=1)
+    for stock in (ROOT / "cfg" / "models").rglob("*.yaml"):
+        if stock.stem in (name, unscaled):
+            layout = yaml_model_load(str(stock.with_stem(name)))
+            if layout["head"][-1][2] == "Detect":
+                return layout
+    raise _unknown(model)
+
+
+def _unknown(model: str | None) -> InputError:
+    return InputError(
+        f"{model!r} is not a plain detector of ultralytics: give --model yolov3, yolov3-tiny, yolov8n or yolo26n."
+    )
 
 
 class _ForPlay(torch.nn.Module):

@@ -46,7 +46,7 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     if trunk is None:
         return Reading(Screen.OTHER, boxes, "no tree in sight")
     width = trunk.width
-    figure = next((box for box in boxes if _stands_beside(box, trunk)), None)
+    figure = next((box for box in boxes if stands_beside(box, trunk)), None)
     if figure is None:
         return Reading(Screen.OTHER, boxes, "a tree, but no player or tombstone beside it", trunk)
     near = [box for box in boxes if abs(box.x - trunk.x) < 1.5 * width]
@@ -54,7 +54,7 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     menus = [box for box in sure if box.kind is Kind.MENU]
     # The shop's right arrow and a start screen's arrow keys look like play buttons, but lie off centre.
     button = next((box for box in sure if box.kind is Kind.PLAY_BUTTON and abs(box.x - trunk.x) < width / 4), None)
-    branches = tuple(box for box in near if _grows_from(box, trunk))
+    branches = tuple(box for box in near if grows_from(box, trunk))
     timer = next((box for box in near if box.kind is Kind.TIMER), None)
     if figure.kind is Kind.TOMBSTONE:
         # A triangle inside a dialog may buy a revival.
@@ -71,7 +71,7 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
 
 
-def _stands_beside(box: Box, trunk: Box) -> bool:
+def stands_beside(box: Box, trunk: Box) -> bool:
     """Two separate boxes have to agree on the ground line, so that the grid cannot sit a row off."""
     return (
         box.kind in (Kind.PLAYER, Kind.TOMBSTONE)
@@ -80,6 +80,6 @@ def _stands_beside(box: Box, trunk: Box) -> bool:
     )
 
 
-def _grows_from(box: Box, trunk: Box) -> bool:
+def grows_from(box: Box, trunk: Box) -> bool:
     gap = abs(box.x - trunk.x) - (box.width + trunk.width) / 2
     return box.kind is Kind.BRANCH and abs(gap) < 0.3 * trunk.width and box.y < trunk.bottom

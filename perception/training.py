@@ -1,6 +1,8 @@
-"""Trains the detector from scratch on an endless supply of labelled pictures."""
+"""Trains the detector on an endless supply of labelled pictures."""
 
 import itertools
+import os
+import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
@@ -10,16 +12,16 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader, IterableDataset
 
-from ..basics.errors import InputError
 from ..basics.files import write_atomically
 from ..basics.frame import Pixels
 from .boxes import Box
 from .muon import Muon
-from .network import DetectionModel, as_input, build_network, save_network
+from .network import DetectionModel, as_input, load_weights, save_network
 
 BATCH = 32
 WARM_UP_STEPS = 100
-CHECKPOINT_STEPS = 500
+FINE_TUNING_PACE = 0.25
+CHECKPOINT_S = 20.0
 CHECKPOINT = "checkpoint.safetensors"
 
 Example = tuple[Pixels, list[Box]]
@@ -43,62 +45,74 @@ class _Batches(IterableDataset[Batch]):
                     for index, boxes in enumerate(labels)
                     for box in boxes
                 ]
-            )
+            ).reshape(-1, 6)
             pixels = torch.from_numpy(np.stack(pictures))
             yield {"pixels": pixels, "batch_idx": table[:, 0], "cls": table[:, 1], "bboxes": table[:, 2:]}
 
 
 def train_detector(
+    network: DetectionModel,
     examples: Callable[[int], Iterable[Example]],
     out: Path,
     steps: int,
     seed: int,
-    report: Callable[[int, float], None],
-) -> None:
-    """Write the weights to `out`, going on from a checkpoint there if there is one.
+    from_scratch: bool,
+) -> Iterator[tuple[int, float]]:
+    """Yields each step's number and loss, then writes the weights to `out`. Goes on from a checkpoint there.
 
-    `examples` gives the pictures for a seed. `report` is told each step's number and loss.
+    `examples` gives the pictures for a seed.
     """
-    torch.manual_seed(seed)
-    torch.set_num_threads(max(1, torch.get_num_threads() - 1))  # One core draws the pictures.
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = build_network().to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
+    torch.set_num_threads(max(1, (os.cpu_count() or 2) - 1))  # One core draws the pictures.
+    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    network = network.to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
     # Single checkpoints swing widely on what debris hides. Their running average does not.
-    averaged = AveragedModel(network, multi_avg_fn=get_ema_multi_avg_fn(0.998), use_buffers=True)
-    both = torch.nn.ModuleDict({"live": network, "averaged": averaged})
-    checkpoint = out / CHECKPOINT
+    averaged = AveragedModel(
+        network, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / min(500, 1 + steps / 8)), use_buffers=True
+    )
+    both, checkpoint = torch.nn.ModuleDict({"live": network, "averaged": averaged}), out / CHECKPOINT
     if checkpoint.exists():
-        try:
-            safetensors.torch.load_model(both, checkpoint)
-        except (RuntimeError, safetensors.SafetensorError) as error:
-            raise InputError(f"{checkpoint} is damaged or from another network: delete it to start afresh.") from error
-    done = int(averaged.n_averaged)
-    optimisers = _optimisers(network)
+        load_weights(both, checkpoint)
+    done, saved_s = int(averaged.n_averaged), time.perf_counter()
+    optimisers, top_pace = _optimisers(network), 1 if from_scratch else FINE_TUNING_PACE
+
+    def save_checkpoint() -> None:
+        tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
+        write_atomically(checkpoint, safetensors.torch.save(tensors))
+
     batches = DataLoader(_Batches(examples, seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
-    for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
-        pace = min(1, (step - done) / WARM_UP_STEPS) * min(1, 0.02 + 1.6 * (1 - step / steps))
-        loss = _loss(network, {name: tensor.to(device) for name, tensor in batch.items()})
-        network.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
-            optimiser.step()
-        averaged.update_parameters(network)
-        report(step, loss.item())
-        if step % CHECKPOINT_STEPS == 0:
-            tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
-            write_atomically(checkpoint, safetensors.torch.save(tensors))
+    try:
+        for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
+            pace = top_pace * min(1, (step - done) / WARM_UP_STEPS) * min(1, 0.02 + 1.6 * (1 - step / steps))
+            loss = _learn(network, optimisers, pace, {name: tensor.to(device) for name, tensor in batch.items()})
+            averaged.update_parameters(network)
+            if time.perf_counter() - saved_s > CHECKPOINT_S:
+                save_checkpoint()
+                saved_s = time.perf_counter()
+            yield step, loss
+    except KeyboardInterrupt:
+        save_checkpoint()
+        raise
     network.load_state_dict(averaged.module.state_dict())
     save_network(network, out)
     checkpoint.unlink(missing_ok=True)
+
+
+def _learn(network: DetectionModel, optimisers: list[torch.optim.Optimizer], pace: float, batch: Batch) -> float:
+    loss = _loss(network, batch)
+    network.zero_grad()
+    loss.backward()
+    torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
+    for optimiser in optimisers:
+        optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
+        optimiser.step()
+    return loss.item()
 
 
 def _optimisers(network: DetectionModel) -> list[torch.optim.Optimizer]:
     """Muon for the inner convolutions, where it needs far fewer pictures than Adam, and Adam for the rest."""
     inner, others = [], []
     for name, parameter in network.named_parameters():
-        (inner if name.endswith(".conv.weight") else others).append(parameter)
+        (inner if name.endswith(".conv.weight") and parameter.requires_grad else others).append(parameter)
     return [Muon(inner, lr=0.01, weight_decay=0.03), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
 
 

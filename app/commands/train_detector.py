@@ -5,21 +5,53 @@ from typing import Annotated
 
 import typer
 
+from ... import weights
 from ...basics.errors import InputError
 from ..terminal import messages, progress_bar
+from . import options
+
+STEPS_FROM_SCRATCH, STEPS_TO_FINE_TUNE = 18_000, 2_000
 
 
 def detector(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Folder for the weights.")],
-    steps: Annotated[int, typer.Option(min=1, help="Batches of 32 pictures.")] = 18_000,
-    seed: Annotated[int, typer.Option(min=0)] = 0,
+    out: options.Out,
+    dataset: Annotated[Path | None, typer.Argument(metavar="[DATASET]", help="Frames from `timbertap label`.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Train yolov3, yolov3-tiny, yolo26n or the like from scratch.")
+    ] = None,
+    steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Batches of 32 pictures.")] = None,
+    seed: options.Seed = 0,
 ) -> None:
-    """Train the detector from scratch on scenes that timbertap draws."""
-    from ...datasets.scenes import Scenes
-    from ...perception.training import train_detector
+    """Fine-tune the shipped detector on a dataset, or without one, train from scratch on drawn scenes.
 
-    if (out / "detector.onnx").exists():
-        raise InputError(f"{out} already holds a detector: choose another folder for --out.")
-    with progress_bar("Training", steps) as report:
-        train_detector(Scenes, out, steps, seed, lambda step, loss: report(step, f"loss {loss:.2f}"))
-    messages.print(f"Wrote {out / 'detector.onnx'}. Play with it by --detector.")
+    After an interruption, the same command goes on where it stopped.
+
+    Example: timbertap train detector my-frames --out my-weights
+    """
+    if any(out.glob("detector.onnx")) or any(out.glob("detector.safetensors")):
+        raise InputError(f"{out} already holds a detector, and none is ever replaced: give --out another folder.")
+    from ...datasets.labels.store import Dataset
+    from ...datasets.scenes import Scenes
+    from ...perception.detector import Detector
+    from ...perception.network import build_network, load_weights
+    from ...perception.training import train_detector
+    from ...policy.actor import Actor
+    from ..training.fine_tuning import FineTuning
+
+    tuning = FineTuning(Dataset(dataset), Detector(weights.DETECTOR), Actor.load(weights.POLICY)) if dataset else None
+    network, from_scratch = build_network(model, seed), bool(model or not tuning)
+    if not from_scratch:
+        load_weights(network, weights.DETECTOR.with_suffix(".safetensors"))
+    steps = steps or (STEPS_FROM_SCRATCH if from_scratch else STEPS_TO_FINE_TUNE)
+    examples = tuning.examples() if tuning else Scenes
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        with progress_bar("Training", steps) as report:
+            for step, loss in train_detector(network, examples, out, steps, seed, from_scratch):
+                report(step, f"loss {loss:.2f}")
+    except KeyboardInterrupt:
+        messages.print("Stopped. The same command goes on from here.")
+        raise
+    if tuning:
+        tuning.compare(out / "detector.onnx")
+    messages.print(f"Wrote the weights. Play with them by: --detector {out / 'detector.onnx'}")

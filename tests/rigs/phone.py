@@ -176,7 +176,7 @@ class Phone:
         version, options = arguments[2], dict(pair.split("=") for pair in arguments[3:])
         if version != self.scrcpy_version:
             say(
-                f"[server] ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode()
+                f"ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode()
             )
             return
         video_size = []

@@ -1,0 +1,1 @@
+"""Labelled frames: the store, its checks, and other tools' formats."""
