@@ -30,7 +30,7 @@ SHOWN_SIZE, SHOWN_PERIOD_S = (360, 640), 0.03
 def run_demo(
     plan: Plan, seed: int, delay_s: float, lost_share: float, timed: bool, show: bool, animation: Path | None
 ) -> None:
-    session, machine, clock, film = Session(plan), Machine(seed, timed), RealClock(), _Film()
+    session, machine, clock, film = Session(plan), Machine(seed, float(timed)), RealClock(), _Film()
     observers = [film, _viewer()] if show else [film]
     bench = Bench(machine, clock, delay_s, lost_share, seed)
     try:

@@ -21,7 +21,7 @@ def demo(
     seed: options.Seed = 0,
     delay_ms: Annotated[float, typer.Option(min=0, max=1000, metavar="MS", help="From a tap to its picture.")] = 30,
     lose_taps: Annotated[float, typer.Option(min=0, max=1, metavar="SHARE", help="Taps that never arrive.")] = 0,
-    no_timer: Annotated[bool, typer.Option("--no-timer", help="Only a branch ends a round.")] = False,
+    no_timer: options.NoTimer = False,
     show: Annotated[bool, typer.Option("--show", help="Watch in a window.")] = False,
     animation: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Where to save the animation.")] = None,
     detector: options.DetectorFile = None,

@@ -20,6 +20,7 @@ PaceOption = Annotated[PlayPace, typer.Option(help="careful survives lost taps; 
 Record = Annotated[Path | None, typer.Option(metavar="DIR", help="Record the run into this new folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else, to standard output.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same games.")]
+NoTimer = Annotated[bool, typer.Option("--no-timer", help="Only a branch ends a round.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
 
 DetectorFile = Annotated[Path | None, typer.Option("--detector", metavar="FILE", help="A detector.onnx of your own.")]

@@ -49,13 +49,13 @@ class Snapshot:
 
 
 class Machine:
-    def __init__(self, seed: int, timed: bool = True) -> None:
-        self._rng, self._timed = Random(seed), timed
+    def __init__(self, seed: int, drain: float = 1.0) -> None:
+        self._rng, self._drain = Random(seed), drain
         self._taps: deque[tuple[float, float]] = deque()
         self._chops: deque[Chop] = deque()
         self._level_s = self._died_s = self._time_s = 0.0
         self._look, self._best = seed, 0
-        self.round = Round(self._rng, timed)
+        self.round = Round(self._rng, drain)
         self.finished: list[Round] = []
 
     def tap(self, x: float, y: float) -> None:
@@ -91,7 +91,7 @@ class Machine:
         if self.round.end:
             left, top, width, height = PLAY_BUTTON
             if self._time_s - self._died_s >= BUTTONS_READY_S and 0 <= x - left <= width and 0 <= y - top <= height:
-                self.round, self._look = Round(self._rng, self._timed), self._look + 1
+                self.round, self._look = Round(self._rng, self._drain), self._look + 1
             return
         side = Side.of(x - 0.5)
         if (cut := self.round.chop(side)) is not None:

@@ -59,8 +59,9 @@ class End(StrEnum):
 class Round:
     KNOWN_ROWS = 8
 
-    def __init__(self, rng: Random, timed: bool = True) -> None:
-        self._rng, self._timed = rng, timed
+    def __init__(self, rng: Random, drain: float = 1.0) -> None:
+        """`drain` is the timer's speed against the real game's. At 0 only a branch ends the round."""
+        self._rng, self._drain = rng, drain
         self.rows = deque([0] * EMPTY_AT_START, maxlen=self.KNOWN_ROWS)
         """From the ground up."""
         while len(self.rows) < self.KNOWN_ROWS:
@@ -95,10 +96,9 @@ class Round:
         if self.end or not self.score:
             return
         self.played_s += seconds
-        if self._timed:
-            self.timer -= seconds * (FIRST_DRAIN_PER_S + DRAIN_STEP_PER_S * (self.level - 1))
-            if self.timer <= 0:
-                self.timer, self.end = 0.0, End.TIMER
+        self.timer -= seconds * self._drain * (FIRST_DRAIN_PER_S + DRAIN_STEP_PER_S * (self.level - 1))
+        if self.timer <= 0:
+            self.timer, self.end = 0.0, End.TIMER
 
     def _grow(self) -> None:
         self.rows.append(next_row(self.rows[-1], self._rng.random()))

@@ -31,8 +31,10 @@ class AdbWorld:
         self.shell("kill $(cat /data/adbd.pid)")
 
     def wait_for_device(self):
-        while "emulator-5554\tdevice" not in self.shell("adb devices"):
-            self.shell("adb emu-connect 5555; adb reconnect offline")
+        deadline = time.monotonic() + 20
+        while "emulator-5554\tdevice" not in self.shell("adb start-server >/dev/null 2>&1; sleep 0.1; adb devices"):
+            assert time.monotonic() < deadline, "the device did not come back"
+            self.shell("adb kill-server")  # A new server looks for emulators at once.
             time.sleep(0.3)
 
     def close(self):

@@ -69,11 +69,11 @@ def sightings_of(snapshot, link, rng):
 def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
     """Until the player dies or has made that many chops. Returns the round and the pacer."""
     rng, pacer = Random(seed), Pacer()
-    machine = Machine(seed, timed=False)
+    machine = Machine(seed, drain=0)
     if link.stripes:
         luck = StripedLuck(seed)
         luck.stripes = link.stripes
-        machine.round = type(machine.round)(luck, timed=False)
+        machine.round = type(machine.round)(luck, drain=0)
     chopper = Chopper(policy or ScriptedPolicy(), pacer, pace)
     taps, frames = deque(), deque()
     now_s = frozen_until_s = 0.0

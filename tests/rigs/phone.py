@@ -5,16 +5,18 @@ import socket
 import struct
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
 
 import av
 import cv2
 import numpy as np
+import pygame
 
 from timbertap.games.timberman.machine import TICK_S, Machine
 from timbertap.games.timberman.renderer import Renderer
+from timbertap.games.timberman.window import Window
 
 PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "monkey"
 REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission\n"
@@ -30,12 +32,12 @@ class Phone:
     """Names of programs."""
     capture_s = input_s = 0.0
     warning = b""
-    empty_screenshots = hung_screenshots = black_screenshots = 0
+    screenshots = empty_screenshots = hung_screenshots = black_screenshots = 0
     frozen = deaf = refusing = advert = False
 
     def __init__(self, folder, seed=0, timed=True, **faults):
         vars(self).update(faults)
-        self.machine, self._renderer = Machine(seed, timed), Renderer()
+        self.machine, self._renderer = Machine(seed, float(timed)), Renderer()
         self.touches, self.strays, self.keys, self.running = [], [], [], []
         self.pressed = False
         self._art, self._ticked, self._closed = None, threading.Condition(), False
@@ -69,6 +71,14 @@ class Phone:
             canvas[top : top + height, left : left + width] = cv2.resize(self._art, (width, height), interpolation=0)
         return canvas
 
+    @contextmanager
+    def turning(self):
+        """Android stills the screen while it turns, and takes no touches."""
+        self.frozen = True
+        time.sleep(0.5)
+        yield
+        self.frozen = False
+
     def _play(self):
         due = time.perf_counter()
         while not self._closed:
@@ -99,7 +109,7 @@ class Phone:
         words, descriptors, *_ = socket.recv_fds(process, 4096, 2)
         name, *arguments = words.decode().split("\0")
         self.running.append(name)
-        with process, ExitStack() as stack, suppress(OSError):
+        with process, suppress(OSError), ExitStack() as stack:
             out = stack.enter_context(open(descriptors[0], "wb"))  # noqa: PTH123
             listeners = [stack.enter_context(socket.socket(fileno=number)) for number in descriptors[1:]]
 
@@ -138,7 +148,7 @@ class Phone:
         elif self.empty_screenshots:
             self.empty_screenshots -= 1
         else:
-            size = self.size
+            size, self.screenshots = self.size, self.screenshots + 1
             pixels = cv2.cvtColor(self.picture(size, "screencap"), cv2.COLOR_BGRA2RGBA)
             if self.black_screenshots:
                 self.black_screenshots, pixels[:] = self.black_screenshots - 1, 0
@@ -175,9 +185,7 @@ class Phone:
     def _app_process(self, arguments, say, process, listener=None):
         version, options = arguments[2], dict(pair.split("=") for pair in arguments[3:])
         if version != self.scrcpy_version:
-            say(
-                f"ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode()
-            )
+            say(f"ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode())
             return
         video_size = []
         with listener.accept()[0] as first:
@@ -217,6 +225,26 @@ class Phone:
             planes = cv2.cvtColor(self.picture(size, "app_process"), cv2.COLOR_BGRA2YUV_I420)
             for packet in encoder.encode(av.VideoFrame.from_ndarray(planes, "yuv420p")):
                 video.sendall(struct.pack(">QI", number | key_flag * packet.is_keyframe, packet.size) + bytes(packet))
+
+
+@contextmanager
+def showing(phone):
+    """As an emulator's window does: at another size, between black bars."""
+    done = threading.Event()
+
+    def show():
+        with closing(Window("emulator", (700, 720))) as window:
+            while not done.wait(TICK_S):
+                window.events()
+                window.show(pygame.image.frombuffer(phone.picture((180, 320))[..., :3].tobytes(), (180, 320), "BGR"))
+
+    thread = threading.Thread(target=show)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def h264_encoder(size):

@@ -1,0 +1,69 @@
+"""The whole bot from pixels, on the virtual clock."""
+
+import numpy as np
+import pytest
+from footage import Dropout, Saboteur, virtual_run
+from PIL import Image
+
+from timbertap.app.bench import Bench
+from timbertap.app.pilot import TapsHaveNoEffectError
+from timbertap.basics.frame import Frame
+
+
+@pytest.mark.parametrize(
+    ("seed", "delay_s", "lost_share", "least"), [(0, 0.03, 0, 160), (1, 0.1, 0.02, 80), (2, 0.25, 0.1, 20)]
+)
+def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, least):
+    machine, pilot = virtual_run(seed, 10, delay_s=delay_s, lost_share=lost_share, timed=False)
+    assert machine.round.end is None
+    assert machine.round.score >= least
+    assert pilot.finished[0].score == pytest.approx(machine.round.score, abs=6)
+
+
+@pytest.mark.parametrize(("bench", "end"), [(Saboteur, "branch"), (Dropout, "timer")])
+def test_it_reads_how_each_round_ended_and_starts_the_next(bench, end):
+    machine, pilot = virtual_run(games=4, bench=bench)
+    assert [game.end for game in pilot.finished] == [each.end for each in machine.finished] == [end] * 4
+
+
+def test_the_last_seconds_before_a_death_by_branch_are_kept(private_home, capsys):
+    virtual_run(games=1, bench=Saboteur)
+    (folder,) = (private_home / "timbertap" / "deaths").iterdir()
+    assert len(list(folder.glob("*.png"))) > 30
+    assert str(folder.parent) in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("interruption", ["black", "noise", "frozen"])
+def test_it_waits_out_an_interruption(interruption):
+    taps_s = []
+
+    class Interrupted(Bench):
+        def next_frame(self, area, timeout_s):
+            frame = super().next_frame(area, timeout_s)
+            if frame is None or not 3 < self._clock.now() < 7:
+                self.last = frame or getattr(self, "last", None)
+                return frame
+            noise = np.random.default_rng(0).integers(0, 256, frame.pixels.shape, np.uint8)
+            return self.last if interruption == "frozen" else Frame(noise * (interruption == "noise"))
+
+        def tap(self, tap):
+            taps_s.append(self._clock.now())
+            super().tap(tap)
+
+    machine, _ = virtual_run(0, 10, timed=False, bench=Interrupted)
+    assert machine.round.end is None
+    assert not [time_s for time_s in taps_s if 3.1 < time_s < 7]
+    assert sum(time_s > 7 for time_s in taps_s) > 10
+
+
+def test_it_stops_when_taps_have_no_effect():
+    with pytest.raises(TapsHaveNoEffectError):
+        virtual_run(0, 30, lost_share=1)
+
+
+def test_demo_prints_json_and_leaves_an_animation(timbertap, tmp_path):
+    (line,) = timbertap("demo", "--seconds", 3, "--json", "--animation", tmp_path / "a.gif").succeeded().lines
+    assert (line["games"][0]["end"], set(line["frame_to_action_ms"])) == ("stopped", {"median", "p99"})
+    assert line["games"][0]["score"] > 0
+    with Image.open(tmp_path / "a.gif") as animation:
+        assert animation.n_frames > 1

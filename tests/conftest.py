@@ -1,0 +1,111 @@
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+from adb_world import AdbWorld
+from command import Command, wait_for
+from hypothesis import settings
+
+from timbertap import weights
+from timbertap.perception.detector import Detector
+from timbertap.policy.actor import Actor
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(name):
+    return shutil.which(name) or lacking(f"{name} is not installed")
+
+
+def shared_path(variable):
+    return Path(os.environ.get(variable) or lacking(f"{variable} is not set")).resolve()
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's display or scrcpy, or writes to their folders."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME"):
+        monkeypatch.setenv(name, str(home))
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "SCRCPY_SERVER_PATH"):
+        monkeypatch.delenv(name, raising=False)
+    return home
+
+
+@pytest.fixture(scope="session")
+def detector():
+    return Detector(weights.DETECTOR)
+
+
+@pytest.fixture(scope="session")
+def actor():
+    return Actor.load(weights.POLICY)
+
+
+@pytest.fixture(scope="session")
+def frames():
+    return shared_path("TIMBERTAP_FRAMES")
+
+
+@pytest.fixture(scope="session")
+def label_exports():
+    return shared_path("TIMBERTAP_LABEL_EXPORTS")
+
+
+@pytest.fixture(scope="session")
+def unity_python():
+    return shared_path("TIMBERTAP_UNITY_PYTHON")
+
+
+@pytest.fixture
+def timbertap():
+    with Command() as command:
+        yield command
+
+
+@pytest.fixture
+def display(private_home, monkeypatch):
+    program("xdotool")
+    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+        with subprocess.Popen([program("openbox")], stderr=subprocess.DEVNULL) as manager:
+            wait_for(lambda: subprocess.run(["xdotool", "get_num_desktops"], capture_output=True).returncode == 0)
+            yield
+            manager.terminate()
+        server.terminate()
+
+
+@pytest.fixture(scope="session")
+def adb_world():
+    program("adb")
+    with tempfile.TemporaryDirectory() as folder:  # Short, as a socket's path must be.
+        world = AdbWorld(shared_path("TIMBERTAP_WITH_ADBD"), Path(folder))
+        yield world
+        world.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    offline = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=offline)
+
+
+@pytest.fixture
+def page(browser):
+    page, errors = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    page.on("pageerror", lambda error: errors.append(error))
+    yield page
+    page.close()
+    assert not errors

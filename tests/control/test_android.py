@@ -1,0 +1,171 @@
+"""Through a real adbd and adb server, against a stand-in phone."""
+
+import time
+
+import pytest
+from command import Command, wait_for
+from phone import Phone, showing
+
+SERVER, DIRECT = ("--device", "emulator-5554"), ("--device", "127.0.0.1:5555")
+
+
+class Bench:
+    def __init__(self, world, command):
+        self.world, self.command, self.phone = world, command, None
+
+    def plug_in(self, **faults):
+        self.phone = Phone(self.world.folder, **{"timed": False, "physical": (540, 960), "size": (540, 960)} | faults)
+        return self.phone
+
+    def play(self, *options, scrcpy=True):
+        return self.command.start("play", "--adb", "--json", *options, *("--scrcpy-server", self.world.jar) * scrcpy)
+
+    def goes_on(self, chops=8):
+        before = self.phone.score
+        wait_for(lambda: self.phone.score >= before + chops)
+
+    def ends_cleanly(self, bot):
+        bot.signal()
+        wait_for(lambda: "frame_to_action_ms" in bot.out)
+        wait_for(lambda: not self.phone.running)
+        assert "Traceback" not in bot.err
+        assert (self.phone.machine.finished, self.phone.strays, self.phone.pressed) == ([], [], False)
+        assert self.world.shell("ls /data/local/tmp") == ""
+
+
+@pytest.fixture
+def bench(adb_world, monkeypatch, private_home):
+    monkeypatch.setenv("HOME", str(private_home))
+    adb_world.wait_for_device()
+    with Command(adb_world.enter) as command:
+        yield (bench := Bench(adb_world, command))
+    if bench.phone:
+        bench.phone.close()
+
+
+@pytest.mark.parametrize("transport", [SERVER, DIRECT], ids=["server", "direct"])
+@pytest.mark.parametrize(("frames", "taps"), [("scrcpy", "scrcpy"), ("screenrecord", "monkey"), ("screencap", "input")])
+def test_each_method_plays_over_each_transport(bench, transport, frames, taps):
+    bench.plug_in(scrcpy_version="4.1" if transport is SERVER else "3.3.4")
+    bot = bench.play(*transport, "--frames", frames, "--taps", taps)
+    bench.goes_on(20)
+    bench.ends_cleanly(bot)
+
+
+def test_a_bare_device_is_found_and_played_with_no_flags(bench):
+    bench.plug_in(missing=("screenrecord", "app_process", "monkey"), warning=b"WARNING: linker\n", sdk=28)
+    bot = bench.play(scrcpy=False)
+    bench.goes_on()
+    assert "frames by screencap, taps by input. Before Android 12" in bot.err
+    bench.ends_cleanly(bot)
+
+
+def test_slow_screenshots_serve_several_chops_each(bench):
+    phone = bench.plug_in(capture_s=0.3, input_s=0.04)
+    bot = bench.play("--frames", "screencap", "--taps", "input")
+    bench.goes_on(6)
+    screenshots = phone.screenshots
+    bench.goes_on(20)
+    assert phone.screenshots - screenshots < 15
+    bench.ends_cleanly(bot)
+
+
+def test_black_frames_and_a_wrong_jar_fall_back_and_say_why(bench):
+    bench.plug_in(scrcpy_version="2.7", black=("screenrecord",))
+    bot = bench.play()
+    bench.goes_on()
+    assert all(words in bot.err for words in ("version 2.7", "frames are black", "frames by screencap"))
+
+
+@pytest.mark.parametrize("fault", ["empty_screenshots", "black_screenshots", "hung_screenshots"])
+def test_it_recovers_from_a_bad_screenshot(bench, fault):
+    phone = bench.plug_in()
+    bot = bench.play("--frames", "screencap")
+    bench.goes_on(5)
+    setattr(phone, fault, 1)
+    wait_for(lambda: not getattr(phone, fault))
+    bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+def test_it_taps_neither_a_frozen_picture_nor_an_advert(bench):
+    phone = bench.plug_in()
+    bot = bench.play("--back-after", 2)
+    bench.goes_on()
+    phone.frozen = True
+    time.sleep(0.7)
+    touches = len(phone.touches)
+    time.sleep(1)
+    phone.advert, phone.frozen = True, False
+    wait_for(lambda: phone.keys)
+    assert (phone.keys, len(phone.touches) < touches + 3) == (["4"], True)
+    bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+@pytest.mark.parametrize("frames", ["scrcpy", "screenrecord"])
+def test_it_follows_a_landscape_tablet_through_rotation_and_an_override(bench, frames):
+    phone = bench.plug_in(physical=(1280, 800), size=(1280, 800))
+    bot = bench.play("--frames", frames)
+    for size in ((800, 1280), (540, 1100)):
+        bench.goes_on()
+        with phone.turning():
+            phone.size = size
+    bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+@pytest.mark.parametrize("transport", [SERVER, DIRECT], ids=["server", "direct"])
+def test_it_reconnects_after_adbd_is_killed(bench, transport):
+    bench.plug_in()
+    bot = bench.play(*transport)
+    bench.goes_on()
+    bench.world.drop_device()
+    bot.says("is back")
+    bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+def test_it_outlives_the_adb_server_and_finds_the_device_without_one(bench):
+    bench.plug_in()
+    bot = bench.play()
+    bench.goes_on()
+    bench.world.shell("adb kill-server")
+    bot.says("is back")
+    bench.ends_cleanly(bot)
+    bench.play().says("127.0.0.1:5555: frames by scrcpy")
+
+
+def test_frames_from_a_window_and_taps_through_adb(bench, display):
+    with showing(bench.plug_in()):
+        bot = bench.play("--screen")
+        bench.goes_on(20)
+        bench.ends_cleanly(bot)
+
+
+@pytest.mark.parametrize(
+    ("faults", "words"),
+    [
+        ({"refusing": True}, "Security Settings"),
+        ({"deaf": True}, "Taps have no effect"),
+        ({"black": ("app_process", "screenrecord", "screencap")}, "frames are black"),
+    ],
+)
+def test_a_lasting_fault_ends_in_one_line(bench, faults, words):
+    bench.plug_in(**faults)
+    bench.play().wait().refused(words, code=1)
+
+
+def test_a_serial_never_reaches_a_shell(bench, tmp_path):
+    bench.play("--device", f"x; touch {tmp_path}/hit $(touch {tmp_path}/hit)").wait().refused("No device answers")
+    assert not list(tmp_path.iterdir())
+
+
+def test_doctor_times_each_method_and_taps_only_the_game(bench, tmp_path):
+    phone = bench.plug_in(advert=True)
+    options = "doctor", "--adb", "--out", tmp_path, "--scrcpy-server", bench.world.jar
+    assert "Taps were not tried" in bench.command(*options).out
+    assert phone.touches == []
+    phone.advert = False
+    report = bench.command(*options).succeeded().out
+    assert all(words in report for words in ("Frames by screencap", "Taps by input", "Expect about"))

@@ -1,0 +1,135 @@
+"""The bot and the game as two processes under Xvfb."""
+
+import re
+import subprocess
+import time
+
+import pytest
+from command import wait_for
+from PIL import Image
+from Xlib import X
+from Xlib.display import Display
+
+from timbertap.control.desktop.windows import open_windows
+
+
+def xdotool(*arguments):
+    return subprocess.check_output(["xdotool", *map(str, arguments)], text=True).strip()
+
+
+@pytest.fixture
+def x11(display):
+    open_windows().close()  # Which settles XAUTHORITY.
+    connection = Display()
+    yield connection
+    connection.close()
+
+
+def open_game(timbertap, *options):
+    game = timbertap.start("game", "--size", "360x640", "--json", *options)
+    window = xdotool("search", "--sync", "--onlyvisible", "--name", "timbertap game")
+    xdotool("windowmove", "--sync", window, 100, 60, "mousemove", 1200, 40)
+    return game, window
+
+
+def open_bystander(x11, left, top, width, height):
+    """A window that would hear of any click or key."""
+    events = X.ButtonPressMask | X.KeyPressMask
+    window = x11.screen().root.create_window(
+        left, top, width, height, 0, 0, background_pixel=0x808080, event_mask=events, override_redirect=True
+    )
+    window.map()
+    x11.sync()
+    return window
+
+
+def heard(x11):
+    x11.sync()
+    events = [x11.next_event() for _ in range(x11.pending_events())]
+    return [event for event in events if event.type in (X.ButtonPress, X.KeyPress)]
+
+
+def chops_in(recording):
+    log = recording / "log.jsonl"
+    return int(([0, *re.findall(r'"chops":(\d+)', log.read_text() if log.exists() else "")])[-1])
+
+
+def goes_on(recording):
+    before = chops_in(recording)
+    wait_for(lambda: chops_in(recording) > before + 10)
+
+
+def test_it_plays_three_rounds_running(display, timbertap):
+    game, _ = open_game(timbertap, "--drain", 6)
+    bot = timbertap("play", "--screen", "--region", "0,0,700,800", "--games", 3, "--json").succeeded()
+    assert bot.err.startswith("To stop: F8")
+    assert [each["end"] for each in bot.lines[-1]["games"]] == [each["end"] for each in game.lines] == ["timer"] * 3
+    assert sum(each["score"] for each in game.lines) > 15
+
+
+def test_it_follows_a_window_that_is_moved_resized_and_covered(x11, timbertap, tmp_path):
+    backdrop = open_bystander(x11, 0, 0, 1280, 900)
+    backdrop.configure(stack_mode=X.Below)
+    x11.sync()
+    game, window = open_game(timbertap, "--no-timer")
+    bot = timbertap.start("play", "--screen", "--record", tmp_path)
+    goes_on(tmp_path)
+    xdotool("windowmove", "--sync", window, 700, 30)
+    goes_on(tmp_path)
+    xdotool("windowsize", "--sync", window, 450, 800)
+    goes_on(tmp_path)
+    cover = open_bystander(x11, 650, 300, 400, 400)
+    bot.says("Waiting for the game")
+    cover.destroy()
+    x11.sync()
+    goes_on(tmp_path)
+    bot.signal().succeeded()
+    assert (heard(x11), game.lines) == ([], [])
+
+
+def test_keys_go_only_to_the_game(x11, timbertap, tmp_path):
+    open_game(timbertap, "--no-timer")
+    terminal = open_bystander(x11, 800, 100, 300, 300)
+    terminal.set_input_focus(X.RevertToParent, X.CurrentTime)
+    x11.sync()
+    bot = timbertap.start(
+        "play", "--screen", "--window", "timbertap game", "--keys", "left,right", "--record", tmp_path
+    )
+    goes_on(tmp_path)
+    terminal.set_input_focus(X.RevertToParent, X.CurrentTime)
+    x11.sync()
+    bot.says("another window has the keyboard")
+    assert heard(x11) == []
+
+
+@pytest.mark.parametrize(("action", "reason"), [(("key", "F8"), "F8 was pressed"), (("mousemove", 0, 0), "corner")])
+def test_it_stops_with_the_button_released(x11, timbertap, tmp_path, action, reason):
+    open_game(timbertap, "--no-timer")
+    bot = timbertap.start("play", "--screen", "--record", tmp_path)
+    goes_on(tmp_path)
+    while bot.code is None:
+        xdotool(*action)
+        time.sleep(0.1)
+    assert reason in bot.succeeded().err
+    assert not x11.screen().root.query_pointer().mask & X.Button1Mask
+
+
+def test_doctor_reads_the_game_and_saves_only_its_area(display, timbertap, tmp_path):
+    assert "not recognised" in timbertap("doctor", "--screen", "--out", tmp_path).out
+    assert not list(tmp_path.iterdir())
+    open_game(timbertap)
+    assert "The game is in play" in timbertap("doctor", "--screen", "--out", tmp_path).succeeded().out
+    with Image.open(tmp_path / "doctor-screen.png") as picture:
+        assert picture.width < picture.height
+
+
+def test_a_region_off_the_screen_or_an_absent_window_gets_one_line(display, timbertap):
+    timbertap("play", "--screen", "--region", "1000,0,540,960").refused("not wholly on", "1280x900")
+    timbertap("play", "--screen", "--window", "nothing").refused("No window")
+
+
+def test_no_display_and_wayland_get_one_line(timbertap, monkeypatch):
+    timbertap("play", "--screen").refused("no display")
+    timbertap("game").refused("run this on a desktop")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "wayland-0")
+    timbertap("play", "--screen").refused("Wayland")

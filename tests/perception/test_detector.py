@@ -1,0 +1,64 @@
+import csv
+from random import Random
+
+import numpy as np
+import onnx
+import pytest
+from command import in_process
+from footage import at_rest
+
+from timbertap import weights
+from timbertap.basics.frame import Frame
+from timbertap.datasets.clutter import draw_clutter
+from timbertap.datasets.media import read_picture
+from timbertap.games.art.paint import pixels_of
+from timbertap.games.timberman.themes import THEMES
+from timbertap.perception.reading import Screen
+from timbertap.perception.stills import read_still
+
+
+@pytest.mark.parametrize("look", range(len(THEMES)))
+def test_the_game_is_found_at_any_size_and_place_on_a_cluttered_desktop(detector, look):
+    rng = Random(look)
+    height = rng.randrange(400, 1080)
+    for picture, state, player in at_rest(look, 4, (height * 9 // 16, height)):
+        desktop = pixels_of(draw_clutter(rng, (1920, 1080)))[..., :3].copy()
+        top, left = (rng.randint(0, room - size) for room, size in zip(desktop.shape[:2], picture.shape, strict=False))
+        desktop[top : top + height, left : left + picture.shape[1]] = picture
+        still = read_still(detector, Frame(desktop))
+        assert (still.state[1:], still.reading.player) == (state[1:], player)
+
+
+def test_nothing_is_played_or_pressed_where_there_is_no_game(detector):
+    pictures = [pixels_of(draw_clutter(Random(seed), (800, 600))).copy() for seed in range(40)]
+    pictures += [np.zeros((1, 1, 3), np.uint8), np.zeros((900, 500, 3), np.uint8)]
+    assert {read_still(detector, Frame(picture)).reading.screen for picture in pictures} == {Screen.OTHER}
+
+
+@pytest.mark.parametrize(
+    ("folder", "least"),
+    [("android", 0.995), ("desktop", 0.97), ("emulator-window", 0.97), ("clone-phaser", 0.97), ("clone-js", 0.97)],
+)
+def test_real_frames(detector, frames, folder, least):
+    rows, players = [], []
+    for truth in csv.DictReader((frames / folder / "truth.csv").read_text().splitlines()):
+        reading, _, state = read_still(detector, Frame(read_picture(frames / folder / truth["file"])))
+        if truth["screen"] != "play":
+            assert state is None, truth["file"]
+            continue
+        players.append(reading.player == int(truth["player"]))
+        if truth["moving"] != "1":
+            rows.append(bool(state) and all(truth[f"row{row}"] in ("", str(state[row - 1])) for row in (2, 3, 4)))
+    assert min(np.mean(rows), np.mean(players)) >= least
+
+
+def test_bad_weights_get_one_line(tmp_path):
+    damaged, foreign = tmp_path / "damaged.onnx", tmp_path / "foreign.onnx"
+    damaged.write_bytes(weights.DETECTOR.read_bytes()[:5000])
+    model = onnx.load(weights.DETECTOR)
+    onnx.helper.set_model_props(model, {"classes": "cat,dog"})
+    onnx.save(model, foreign)
+    in_process("demo", "--detector", tmp_path / "absent.onnx").refused("absent.onnx", "no detector")
+    in_process("demo", "--detector", damaged).refused(damaged, "damaged")
+    in_process("demo", "--detector", foreign).refused(foreign, "other classes")
+    in_process("demo", "--policy", damaged).refused(damaged)

@@ -1,0 +1,84 @@
+"""Pictures, videos and recordings of the built-in game, with the truth about them."""
+
+from fractions import Fraction
+
+import av
+import cv2
+from blind_game import ScriptedPolicy
+
+from timbertap import weights
+from timbertap.app.bench import Bench
+from timbertap.app.loop import Rig, VirtualClock
+from timbertap.app.pace import Pace
+from timbertap.app.session import Plan, Session
+from timbertap.games.timberman.machine import Machine
+from timbertap.games.timberman.renderer import Renderer
+
+SIZE = (360, 640)
+
+
+def played(seed, ticks, chop_every=8, size=SIZE):
+    """BGR pictures at 60 a second, each with the round as it then stood."""
+    machine, renderer = Machine(seed, drain=0), Renderer()
+    for tick in range(ticks):
+        if tick % chop_every == chop_every - 1 and tick > 30:
+            machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
+        yield cv2.cvtColor(renderer.pixels(machine.tick(), size), cv2.COLOR_BGRA2BGR), machine.round
+
+
+def at_rest(seed, count, size=SIZE):
+    """Pictures with no debris in them, each with its state and the player's side."""
+    machine, renderer = Machine(seed, drain=0), Renderer()
+    for _ in range(count):
+        machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
+        snapshot = [machine.tick() for _ in range(40)][-1]
+        yield cv2.cvtColor(renderer.pixels(snapshot, size), cv2.COLOR_BGRA2BGR), machine.round.state, snapshot.player
+
+
+def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, sound=False):
+    with av.open(str(path), "w") as file:
+        stream = file.add_stream(codec, 60, {"preset": "ultrafast"} if codec == "libx264" else {"deadline": "realtime"})
+        stream.codec_context.time_base = Fraction(1, 1000)
+        audio = file.add_stream("aac", 8000) if sound else None
+        for index, picture in enumerate(pictures):
+            if index == 0:
+                stream.height, stream.width = picture.shape[:2]
+                stream.set_display_rotation(rotation)
+            frame = av.VideoFrame.from_ndarray(picture, "bgr24")
+            frame.pts, frame.time_base = times_ms[index] if times_ms else round(index * 1000 / 60), Fraction(1, 1000)
+            file.mux(stream.encode(frame))
+        file.mux(stream.encode(None))
+        if audio:
+            silence = av.AudioFrame("fltp", "stereo", 8000 * 6)
+            silence.sample_rate, silence.pts = 8000, 0
+            for plane in silence.planes:
+                plane.update(bytes(plane.buffer_size))
+            file.mux([*audio.encode(silence), *audio.encode(None)])
+    return path
+
+
+def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.CAREFUL, timed=True, bench=Bench, **link):
+    """The whole bot against the built-in game, on the virtual clock. Returns the game and the pilot."""
+    clock, machine = VirtualClock(), Machine(seed, float(timed))
+    session = Session(Plan(games, seconds, pace, record, True, weights.DETECTOR, weights.POLICY))
+    connection = bench(machine, clock, **{"delay_s": 0.03, "seed": seed, "size": SIZE} | link)
+    session.play(Rig(clock, connection, connection))
+    return machine, session.pilot
+
+
+class Saboteur(Bench):
+    """Sends each round's 13th tap and all after it to the wrong side, until one kills."""
+
+    def tap(self, tap):
+        if tap.side and self._machine.round.score >= 12:
+            tap = type(tap)((SIZE[0] - tap.point[0], tap.point[1]), tap.side, tap.hold_s)
+        super().tap(tap)
+
+
+class Dropout(Bench):
+    """Loses every tap once a round has 12 chops, so that the timer ends it."""
+
+    def tap(self, tap):
+        self._machine.round.timer = min(self._machine.round.timer, 0.1 if self._machine.round.score >= 12 else 1)
+        if not tap.side or self._machine.round.score < 12:
+            super().tap(tap)
