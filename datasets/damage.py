@@ -28,3 +28,22 @@ def damaged(bgra: Pixels, size: tuple[int, int], rng: Random) -> Pixels:
     saturation, contrast = rng.uniform(0.6, 1.15), rng.uniform(0.7, 1.15)
     mix = (np.eye(3)[channels] * saturation + (1 - saturation) / 3) * contrast
     return cast(Pixels, cv2.transform(picture, np.hstack([mix, np.full((3, 1), rng.uniform(-15, 20))])))
+
+
+def jumbled(picture: Pixels, rng: Random) -> Pixels:
+    """A scene's own art, made into something that is no game: in tiles, turned over, or far too close."""
+    height, width = picture.shape[:2]
+    way = rng.choice(("tiles", "tiles", "turned", "close", "close"))
+    if way == "turned":
+        picture = np.rot90(picture, rng.choice((1, 2, 3)))
+    if way == "tiles":
+        side = rng.choice((8, 16, 16, 32))
+        tiles = picture.reshape(height // side, side, width // side, side, 3).swapaxes(1, 2)
+        shuffled = np.random.default_rng(rng.getrandbits(32)).permutation(tiles.reshape(-1, side, side, 3))
+        picture = shuffled.reshape(tiles.shape).swapaxes(1, 2).reshape(picture.shape)
+    zoom = rng.uniform(2.4, 6) if way == "close" else rng.uniform(1, 2.5)
+    rows, columns = (round(side / zoom) for side in picture.shape[:2])
+    top, left = rng.randint(0, picture.shape[0] - rows), rng.randint(0, picture.shape[1] - columns)
+    part = picture[top : top + rows, left : left + columns]
+    smoothing = rng.choice((cv2.INTER_NEAREST, cv2.INTER_CUBIC))
+    return cast(Pixels, cv2.resize(part, (width, height), interpolation=smoothing))

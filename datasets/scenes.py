@@ -7,20 +7,21 @@ from random import Random
 from pygame import FRect, Rect, Surface
 
 from ..basics.frame import Pixels
+from ..games.art.backdrops import draw_cloud
 from ..games.art.characters import Pose, draw_smoke
-from ..games.art.paint import UNIT, any_colour, faded, pixels_of
+from ..games.art.paint import UNIT, any_colour, faded, pixels_of, shade
 from ..games.art.trees import Tree
 from ..perception.boxes import TRUNK_BOX_WIDTHS, TRUNK_PIXELS, Box, Kind
 from . import wild_art
 from .clutter import draw_clutter
-from .damage import damaged
+from .damage import damaged, jumbled
 from .overlays import Overlays
 
 SCENE_SIZE = (128, 192)
 LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
-SCREENS = {"play": 62, "start": 6, "dying": 5, "over": 10, "shop": 4, "dialog": 5, "empty": 2, "no game": 6}
+SCREENS = {"play": 62, "start": 6, "dying": 5, "over": 10, "shop": 4, "dialog": 5, "empty": 3, "no game": 6, "jumble": 11}
 
 Label = tuple[Kind, FRect]
 
@@ -41,6 +42,8 @@ class Scenes:
 
     def draw(self, screen: str) -> tuple[Pixels, list[Box]]:
         rng = self._rng
+        if screen == "jumble":
+            return jumbled(self.draw(rng.choice(("play", "play", "over", "empty")))[0], rng), []
         # Most scenes are framed as play frames them. The rest are what a search of a whole screen meets.
         searching = rng.random() < 0.3
         zoom = TRUNK_PIXELS / UNIT * math.exp(rng.uniform(-0.45, 0.35) if searching else rng.gauss(0, 0.05))
@@ -84,6 +87,10 @@ class Scenes:
         for _ in range(rng.choice((0, 0, 0, 2, 6))):
             litter = FRect(rng.randrange(canvas.width), rng.randrange(canvas.height), rng.randint(6, 40), 10)
             canvas.blit(self._clutter.pick(), litter, litter.move(100, 100))
+        for _ in range(rng.choice((0, 0, 0, 1, 2))):
+            # One that touches the trunk is easily taken for a branch.
+            place = x + rng.choice((-1, 1)) * UNIT * rng.uniform(0.6, 1.2) - 12, foot_y - UNIT * rng.uniform(1.5, 4.5)
+            draw_cloud(canvas, rng, place, shade(any_colour(rng), rng.uniform(0.7, 1)))
         side, chopping = rng.choice((-1, 1)), screen in ("play", "dying") and rng.random() < 0.85
         lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
         rows = self._branch_sides(side if screen in ("play", "start") and lift < 0.5 else 0)
@@ -134,8 +141,8 @@ class Scenes:
 
     def _draw_debris(self, canvas: Surface, tree: Tree, x: float, foot_y: float, player: int) -> None:
         rng = self._rng
-        climb, spin = rng.uniform(-0.1, 0.9), rng.uniform(25, 110) * rng.choice((1, 1, -1))
-        for _ in range(rng.choice((1, 1, 1, 2, 2, 2, 3, 4, 7))):
+        climb, spin = rng.uniform(-0.1, 0.9), rng.uniform(8, 110) * rng.choice((1, 1, -1))
+        for _ in range(rng.choice((1, 1, 1, 2, 2, 2, 2, 3, 4, 7, 12))):
             way = -player if rng.random() < 0.8 else player
             flown = rng.choice((rng.uniform(0.1, 2.1), rng.uniform(0.5, 1.5)))
             y = foot_y - 0.7 * tree.row_height - UNIT * (climb * flown * (1 - flown / 4) + rng.uniform(-0.1, 0.2))

@@ -32,10 +32,15 @@ def _sun(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> No
 def _clouds(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> None:
     colour = blend(style.sky[1], WHITE, rng.uniform(0.5, 1))
     for _ in range(canvas.width * horizon // 9000):
-        x, y, size = rng.randrange(canvas.width), rng.randrange(horizon - 40), rng.uniform(6, 17)
-        for _ in range(5):
-            puff = (x + rng.uniform(-1.6, 1.6) * size, y - rng.uniform(0, 0.7) * size, size * 2, size * 1.2)
-            draw.ellipse(canvas, colour, puff)
+        place = rng.randrange(canvas.width), rng.randrange(horizon - 40)
+        draw_cloud(canvas, rng, place, colour)
+
+
+def draw_cloud(canvas: Surface, rng: Random, place: tuple[float, float], colour: Colour) -> None:
+    size = rng.uniform(6, 17)
+    for _ in range(5):
+        puff = place[0] + rng.uniform(-1.6, 1.6) * size, place[1] - rng.uniform(0, 0.7) * size, size * 2, size * 1.2
+        draw.ellipse(canvas, colour, puff)
 
 
 def _mountains(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> None:
