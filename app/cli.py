@@ -8,7 +8,7 @@ import sys
 import typer
 
 from ..basics.errors import TimbertapError
-from .commands import demo, doctor, game, label, play, replay, train_detector, train_policy
+from .commands import cat, demo, doctor, game, label, play, replay, train_detector, train_policy
 from .terminal import messages
 
 _EXTRAS = {
@@ -25,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 train = typer.Typer(help="Train the detector or a policy.", no_args_is_help=True)
-for command in (demo.demo, play.play, replay.replay, doctor.doctor, game.game):
+for command in (demo.demo, play.play, replay.replay, doctor.doctor, game.game, cat.cat):
     app.command()(command)
 train.command()(train_detector.detector)
 train.command()(train_policy.policy)

@@ -106,7 +106,7 @@ def read_video(path: Path, complain: Complain) -> Iterator[Frame]:
             if not container.streams.video:
                 raise unreadable
             stream = container.streams.video[0]
-            _check_size(path, (stream.width, stream.height))
+            _check_size(path, (stream.codec_context.width, stream.codec_context.height))
             promised_s, converter = _promised_s(container, stream), av.video.reformatter.VideoReformatter()
             try:
                 for decoded in container.decode(stream):

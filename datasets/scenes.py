@@ -21,7 +21,17 @@ SCENE_SIZE = (128, 192)
 LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
-SCREENS = {"play": 62, "start": 6, "dying": 5, "over": 10, "shop": 4, "dialog": 5, "empty": 3, "no game": 6, "jumble": 11}
+SCREENS = {
+    "play": 62,
+    "start": 6,
+    "dying": 5,
+    "over": 10,
+    "shop": 4,
+    "dialog": 5,
+    "empty": 3,
+    "no game": 6,
+    "jumble": 11,
+}
 
 Label = tuple[Kind, FRect]
 

@@ -23,9 +23,9 @@ class VideoWriter:
         options = {"movflags": "empty_moov+default_base_moof", "frag_duration": "400000", "flush_packets": "1"}
         self._file = av.open(str(path), "w", "mp4", options)
         self._stream = self._file.add_stream("libx264", 60, {"preset": "ultrafast", "tune": "zerolatency", "crf": "23"})
-        self._stream.width, self._stream.height = self.size = size
-        self._stream.codec_context.time_base = _MILLISECOND
-        self._stream.codec_context.thread_count = 1
+        encoder = self._stream.codec_context
+        encoder.width, encoder.height = self.size = size
+        encoder.time_base, encoder.thread_count = _MILLISECOND, 1
         self._start_s: float | None = None
         self._last_ms = -1
 

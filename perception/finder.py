@@ -6,7 +6,7 @@ from ..basics.frame import Frame
 from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
 from .lens import Lens
-from .reading import SURE, Reading, read_screen
+from .reading import SURE, Reading, Screen, read_screen
 
 NARROWEST_TRUNK = 48
 """Pixels. A game 400 pixels high has a trunk of 55 or more."""
@@ -19,13 +19,15 @@ TALLEST_GAME = 7.0
 
 
 def find_game(detector: Detector, frame: Frame) -> Reading:
-    """The reading of the first tree that has a player or a tombstone beside it."""
+    """The reading of the first tree that has a player or a tombstone beside it, and more of the game around it."""
     nearest_miss = read_screen([], None)
     for glimpse in _glimpses(detector, frame):
         reading = look_closely(detector, frame, glimpse)
-        if reading.figure:
+        if reading.is_convincing:
             return reading
-        nearest_miss = reading if reading.trunk else nearest_miss
+        if reading.trunk:
+            doubt = "something like the game, but too little of it" if reading.figure else reading.doubt
+            nearest_miss = Reading(Screen.OTHER, reading.boxes, doubt, reading.trunk)
     return nearest_miss
 
 

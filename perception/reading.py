@@ -10,6 +10,10 @@ SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
 
 
+THICK_SMOKE = 0.5
+CONVINCING = 0.7
+
+
 class Screen(StrEnum):
     PLAY = "play"
     OVER = "over"
@@ -37,6 +41,15 @@ class Reading:
         return Side.of(self.figure.x - self.trunk.x)
 
     @property
+    def is_convincing(self) -> bool:
+        """Enough to take a place for the game: many a picture has a post with a blob beside it."""
+        if not (self.trunk and self.figure):
+            return False
+        signs = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU)]
+        third = max((box.confidence for box in (*self.branches, *filter(None, [self.timer]), *signs)), default=0)
+        return min(self.trunk.confidence, third) >= CONVINCING and self.figure.confidence >= SURE
+
+    @property
     def tombstone(self) -> Box | None:
         return self.figure if self.figure and self.figure.kind is Kind.TOMBSTONE else None
 
@@ -55,19 +68,17 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     # The shop's right arrow and a start screen's arrow keys look like play buttons, but lie off centre.
     button = next((box for box in sure if box.kind is Kind.PLAY_BUTTON and abs(box.x - trunk.x) < width / 4), None)
     branches = tuple(box for box in near if grows_from(box, trunk))
-    timer = next((box for box in near if box.kind is Kind.TIMER), None)
+    timer = next((box for box in near if box.kind is Kind.TIMER and _is_placed_as_a_bar(box, trunk)), None)
     if figure.kind is Kind.TOMBSTONE:
         # A triangle inside a dialog may buy a revival.
         safe = button if button and not any(menu.contains(button.x, button.y) for menu in menus) else None
         return Reading(Screen.OVER, boxes, "game over", trunk, figure, branches, timer, safe)
     if menus or button:
         return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
-    if any(box.kind is Kind.SMOKE and box.contains(figure.x, figure.y) for box in sure):
+    # The bar leaves at the moment of death. Without it, a wisp of smoke or a branch on his head is enough.
+    on_him = [box for box in near if box.contains(figure.x, figure.y) and box.kind in (Kind.SMOKE, Kind.BRANCH)]
+    if any(box.kind is Kind.SMOKE and box.confidence > THICK_SMOKE for box in on_him) or (on_him and not timer):
         return Reading(Screen.OVER, boxes, "the player is dying", trunk, figure, branches, timer)
-    waiting = any(box.kind is Kind.PROMPT for box in sure)
-    # The bar leaves at the moment of death, and has not yet come at the very start, when the low rows are bare.
-    if timer is None and not waiting and any(trunk.bottom - box.y < 2.2 * width for box in branches):
-        return Reading(Screen.OVER, boxes, "a player, but no timer bar", trunk, figure, branches)
     return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
 
 
@@ -78,6 +89,11 @@ def stands_beside(box: Box, trunk: Box) -> bool:
         and 0.3 < abs(box.x - trunk.x) / trunk.width < 1.6
         and abs(box.bottom - trunk.bottom) < 0.35 * trunk.width
     )
+
+
+def _is_placed_as_a_bar(box: Box, trunk: Box) -> bool:
+    """High over the ground, or in a few games below it."""
+    return not 0 < (trunk.bottom - box.y) / trunk.width < 2
 
 
 def grows_from(box: Box, trunk: Box) -> bool:

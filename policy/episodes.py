@@ -1,5 +1,7 @@
 """Counts what happens in a vector of games, and scores a policy on them."""
 
+from collections import Counter
+from contextlib import closing
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,13 +52,15 @@ class Scorekeeper:
         return episodes
 
 
-def greedy_scores(actor: Layers, envs: VectorEnv[Any, Any, Any], seed: int) -> list[float]:
-    """The first game of each env, so that short games are not counted more often than long ones."""
-    observations, scorekeeper, scores = envs.reset(seed=seed)[0], Scorekeeper(envs.num_envs), {}
-    while len(scores) < envs.num_envs:
-        observations, *outcome = envs.step(forward(actor, observations).argmax(1))
-        scorekeeper.note(*outcome)
-        for episode in scorekeeper.take():
-            scores.setdefault(episode.env, episode.score)
-    envs.close()
-    return list(scores.values())
+def greedy_scores(actor: Layers, envs: VectorEnv[Any, Any, Any], seed: int, games: int = 1) -> list[float]:
+    """The first games of each env, so that short games are not counted more often than long ones."""
+    scorekeeper, counts, scores = Scorekeeper(envs.num_envs), Counter[int](), []
+    with closing(envs):
+        observations = envs.reset(seed=seed)[0]
+        while len(scores) < envs.num_envs * games:
+            observations, *outcome = envs.step(forward(actor, observations).argmax(1))
+            scorekeeper.note(*outcome)
+            for episode in scorekeeper.take():
+                counts[episode.env] += 1
+                scores += [episode.score] * (counts[episode.env] <= games)
+    return scores

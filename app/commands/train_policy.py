@@ -62,7 +62,7 @@ def policy(
     if env:
         recipe = recipes.Recipe(recipes.Envs(env, _named_values(env_option or [])), recipes.CONTROL)
     elif unity:
-        recipe = recipes.unity_recipe(recipe, unity, unity_python, time_scale)
+        recipe = recipes.unity_recipe(preset, unity, unity_python, time_scale)
     elif is_live and preset is Preset.DEFAULT:
         recipe = replace(recipe, settings=recipes.LIVE)
     changes: dict[str, Any] = {"seed": seed} | ({"shared": True, "hidden": (256, 256)} if shared_network else {})
@@ -74,6 +74,9 @@ def policy(
         if start.record["run"]["live"] != is_live:
             raise InputError("A live run resumes live, and no other does: give --screen or --adb as the first time.")
         run = runs.Run.of(start)
+        # A file must not decide which modules are imported, or which programs are run.
+        if not run.recipe.envs.is_built_in and run.recipe.envs != recipe.envs:
+            raise InputError(f"This run was on {run.recipe.envs.name}: give the same --env or --unity options again.")
     else:
         runs.check_out_is_free(out)
     if steps:

@@ -2,14 +2,16 @@
 
 import importlib
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import gymnasium
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 
 from ...basics.errors import InputError
-from ...games.hungrycat.env import HUNGRYCAT
+from ...games.hungrycat.env import HUNGRYCAT, SENSES
 from ...games.timberman.env import SIMILAR_BRANCH_ODDS, TIMBERMAN
+from ...games.unity.env import UNITY
 from ...policy.settings import Settings
 from .choices import GameName, Preset
 
@@ -24,8 +26,12 @@ class Envs:
     name: str
     options: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.name in (TIMBERMAN, HUNGRYCAT)
+
     def __call__(self, count: int) -> VectorEnv[Any, Any, Any]:
-        if self.name in (TIMBERMAN, HUNGRYCAT):
+        if self.is_built_in:
             return gymnasium.make_vec(self.name, count, **self.options)
         return SyncVectorEnv([self._make_one] * count, copy=False, autoreset_mode=AutoresetMode.SAME_STEP)
 
@@ -68,8 +74,8 @@ CONTROL = Settings(
 
 LIVE = Settings(envs=1, rollout=4, discount=0.5, learning_rate=0.02, entropy=0.01, length=3000)
 
-CAT_SENSES = {"ticks_per_decision": 5, "next_pipe": True, "scaled": True, "small_rewards": True}
 _CAT = replace(CONTROL, envs=128, discount=0.97, entropy=0.003, length=8_000_000)
+_UNITY = replace(_CAT, envs=1, rollout=64, length=200_000)
 _ORIGINAL_CAT = Settings(
     hidden=(256, 256),
     shared=True,
@@ -85,7 +91,7 @@ _ORIGINAL_CAT = Settings(
 RECIPES = {
     (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN), _TIMBERMAN),
     (GameName.TIMBERMAN, Preset.PAPER): Recipe(Envs(TIMBERMAN, {"shaping": 0.0}), _PAPER),
-    (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, CAT_SENSES), _CAT),
+    (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, SENSES), _CAT),
     (GameName.HUNGRYCAT, Preset.ORIGINAL): Recipe(Envs(HUNGRYCAT), _ORIGINAL_CAT),
 }
 
@@ -94,6 +100,20 @@ def recipe_for(game: GameName, preset: Preset) -> Recipe:
     if (game, preset) not in RECIPES:
         raise InputError(f"{game} has no {preset} preset: paper is for timberman, and original for hungrycat.")
     return RECIPES[game, preset]
+
+
+def unity_recipe(preset: Preset, build: Path, python: Path | None, time_scale: float) -> Recipe:
+    if python is None:
+        raise InputError("--unity needs --unity-python: give it a Python 3.10.12 that has mlagents-envs 1.1.0.")
+    settings = recipe_for(GameName.HUNGRYCAT, preset).settings
+    options = {
+        "build": str(build.absolute()),
+        "python": str(python),
+        "time_scale": time_scale,
+        "cat": preset is Preset.DEFAULT,
+    }
+    # Each env is a whole Unity process.
+    return Recipe(Envs(UNITY, options), _UNITY if preset is Preset.DEFAULT else settings)
 
 
 def similar(envs: Envs) -> Envs:

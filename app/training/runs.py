@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from ...basics.errors import InputError
+from ...games.unity.env import UNITY
 from ...policy import training
 from ...policy.a2c import Learner, MakeEnvs, Report, Worker
 from ...policy.crews import Alone, Cluster, Crew, Processes
@@ -24,7 +25,7 @@ from .recipes import Envs, Recipe, similar
 
 POLICY_FILE = "policy.safetensors"
 CHECKPOINT_S = 5.0
-SCORED_GAMES = 100
+SCORED_GAMES, SCORED_UNITY_GAMES = 100, 5
 
 
 @dataclass(frozen=True)
@@ -93,12 +94,13 @@ def train_into(out: Path, run: Run, start: Saved | None, resuming: bool) -> dict
                 training.train(learner, crew, _reporter(learner, curves, progress, save))
                 seconds = time.perf_counter() - started_s
         except KeyboardInterrupt:
-            messages.print(f"Stopped. Go on with: timbertap train policy --out {out} --resume")
+            messages.print("Stopped. To go on, add --resume to the same command.")
             raise
         finally:
             if learner.steps:
                 save()
-    scores = greedy_scores(learner.network.actor, run.recipe.envs(SCORED_GAMES), seed=2**31 + settings.seed)
+    envs, games = (1, SCORED_UNITY_GAMES) if run.recipe.envs.name == UNITY else (SCORED_GAMES, 1)
+    scores = greedy_scores(learner.network.actor, run.recipe.envs(envs), 2**31 + settings.seed, games)
     rate = (learner.steps - steps_before) / seconds
     return {"mean_score": round(fmean(scores), 2), "steps": learner.steps, "steps_per_s": round(rate, 1)}
 

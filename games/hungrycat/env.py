@@ -12,6 +12,12 @@ from . import rules
 
 HUNGRYCAT = "timbertap/HungryCat-v0"
 SCORE_CAP = 1000
+TICKS_PER_DECISION = 5
+SMALL_REWARDS = 0.03, -1.0
+"""For a decision survived, and for dying."""
+
+SENSES = {"ticks_per_decision": TICKS_PER_DECISION, "next_pipe": True, "scaled": True, "small_rewards": True}
+"""The options with which A2C learns."""
 
 
 def relative(seen: Floats) -> Floats:
@@ -34,13 +40,13 @@ class Cats(rules.Flight):
         scaled: bool = False,
         small_rewards: bool = False,
     ) -> None:
-        """`next_pipe` shows the pipe to be passed, not the newest. Small rewards are 0.03 a decision and -1."""
+        """`next_pipe` shows the pipe to be passed, not the newest."""
         super().__init__(count)
-        self._ticks_per_decision, self._next_pipe, self._scaled = ticks_per_decision, next_pipe, scaled
-        self._rewards = np.array((0.03, -1) if small_rewards else (1, -10), np.float32)
+        self.ticks_per_decision, self._next_pipe, self._scaled = ticks_per_decision, next_pipe, scaled
+        self._rewards = np.array(SMALL_REWARDS if small_rewards else (1, -10), np.float32)
 
     def step(self, actions: Integers, rng: np.random.Generator) -> tuple[Floats, Mask]:
-        dead = self.fly(actions, self._ticks_per_decision, rng)
+        dead = self.fly(actions, self.ticks_per_decision, rng)
         return self._rewards[dead.view(np.uint8)], dead
 
     def observe(self) -> Floats:

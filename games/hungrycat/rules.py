@@ -28,7 +28,8 @@ _RADIUS = CAT_HEIGHT / 2
 _REACH = (CAT_WIDTH - CAT_HEIGHT + PIPE_WIDTH) / 2
 """From the capsule's centre to a pipe's centre, when its straight part first meets the pipe."""
 
-_TICKS_TO_PASS = (ENTRY_X - CAT_X - CAT_OFFSET_X + _REACH + _RADIUS) / (PIPE_SPEED * TICK_S)
+PASSED_X = CAT_X + CAT_OFFSET_X - _REACH - _RADIUS
+_TICKS_TO_PASS = (ENTRY_X - PASSED_X) / (PIPE_SPEED * TICK_S)
 _PIPES_KEPT = 4
 
 

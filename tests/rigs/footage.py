@@ -42,7 +42,7 @@ def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, soun
         audio = file.add_stream("aac", 8000) if sound else None
         for index, picture in enumerate(pictures):
             if index == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
                 stream.set_display_rotation(rotation)
             frame = av.VideoFrame.from_ndarray(picture, "bgr24")
             frame.pts, frame.time_base = times_ms[index] if times_ms else round(index * 1000 / 60), Fraction(1, 1000)

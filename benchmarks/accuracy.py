@@ -1,0 +1,87 @@
+"""Reads real frames one by one, as they are, padded and pasted on a desktop, and pictures with no game.
+
+python benchmarks/accuracy.py FRAMES [DETECTOR.onnx]
+"""
+
+import csv
+import sys
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+import cv2
+import numpy as np
+
+from timbertap import weights
+from timbertap.basics.frame import Frame, Pixels
+from timbertap.datasets.clutter import draw_clutter
+from timbertap.datasets.media import read_picture
+from timbertap.games.art.paint import pixels_of
+from timbertap.perception.detector import Detector
+from timbertap.perception.reading import Screen
+from timbertap.perception.stills import read_still
+
+FIGURES = "rows_2_to_4", "all_rows", "player", "game_over", "no_chop_outside_play"
+
+
+def score(detector: Detector, folder: Path, title: str, change: Callable[[Pixels], Pixels] = np.asarray) -> None:
+    marks: dict[str, list[bool]] = defaultdict(list)
+    for truth in csv.DictReader((folder / "truth.csv").read_text().splitlines()):
+        reading, _, state = read_still(detector, Frame(change(read_picture(folder / truth["file"]))))
+        if truth["screen"] != "play":
+            marks["no_chop_outside_play"].append(state is None)
+            marks["game_over"] += [reading.screen is Screen.OVER] * (truth["screen"] == "over")
+            continue
+        marks["player"].append(reading.player == int(truth["player"]))
+        if truth["moving"] != "1":
+            right = [truth[f"row{row + 1}"] in ("", state and str(state[row])) for row in range(6)]
+            marks["rows_2_to_4"].append(all(right[1:4]))
+            marks["all_rows"].append(all(right))
+    cells = (f"{np.mean(marks[name]):.1%} of {len(marks[name])}" if marks[name] else "" for name in FIGURES)
+    print("|", " | ".join((title, *cells)), "|", flush=True)
+
+
+def padded(picture: Pixels) -> Pixels:
+    extra = round(picture.shape[1] * 20 / 9) - picture.shape[0]
+    return np.pad(picture, ((extra // 2, extra - extra // 2), (0, 0), (0, 0)))
+
+
+def pasted(picture: Pixels, rng: Random) -> Pixels:
+    width, height = rng.choice(((1366, 768), (1920, 1080), (1920, 1080), (2560, 1440), (3840, 2160)))
+    desktop = cv2.resize(pixels_of(draw_clutter(rng, (1280, 720)))[..., :3].copy(), (width, height))
+    tall = rng.randint(400, height)
+    wide = tall * picture.shape[1] // picture.shape[0]
+    top, left = rng.randint(0, height - tall), rng.randint(0, width - wide)
+    desktop[top : top + tall, left : left + wide] = cv2.resize(picture, (wide, tall), interpolation=cv2.INTER_AREA)
+    return desktop
+
+
+def without_a_game(rng: Random, real: list[Path]) -> Pixels:
+    """Drawn desktops, and real frames made into something else: shuffled in tiles, turned over, or cut to a corner."""
+    kind = rng.choice(("desktop", "desktop", "tiles", "upside down", "corner"))
+    if kind == "desktop":
+        return pixels_of(draw_clutter(rng, rng.choice(((1280, 720), (540, 960), (800, 600)))))[..., :3].copy()
+    picture = cv2.resize(read_picture(rng.choice(real)), (540, 960))
+    if kind == "tiles":
+        tiles = [tile for row in np.vsplit(picture, 16) for tile in np.hsplit(row, 9)]
+        rng.shuffle(tiles)
+        return np.vstack([np.hstack(tiles[start : start + 9]) for start in range(0, 144, 9)])
+    return picture[::-1].copy() if kind == "upside down" else cv2.resize(picture[:480, :270], (540, 960))
+
+
+def main(frames: Path, model: Path = weights.DETECTOR) -> None:
+    detector, rng = Detector(model), Random(0)
+    print("| Frames |", " | ".join(FIGURES), "|\n" + "|---" * 6 + "|")
+    for truth in sorted(frames.glob("*/truth.csv")):
+        score(detector, truth.parent, truth.parent.name)
+    score(detector, frames / "android", "android, padded to 20:9", padded)
+    score(detector, frames / "android", "android, on a desktop", lambda picture: pasted(picture, rng))
+    real = sorted(frames.glob("*/*.jpg"))
+    readings = [read_still(detector, Frame(without_a_game(rng, real))).reading for _ in range(500)]
+    taps = sum(reading.screen is Screen.PLAY or reading.play_button is not None for reading in readings)
+    print(f"\n{taps} of 500 pictures with no game would be tapped.")
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

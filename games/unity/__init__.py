@@ -1,0 +1,1 @@
+"""A Unity ML-Agents build as a Gymnasium env."""
