@@ -12,6 +12,7 @@ from random import Random
 
 import cv2
 import numpy as np
+from common import heading, row
 
 from timbertap import weights
 from timbertap.basics.frame import Frame, Pixels
@@ -35,11 +36,11 @@ def score(detector: Detector, folder: Path, title: str, change: Callable[[Pixels
             continue
         marks["player"].append(reading.player == int(truth["player"]))
         if truth["moving"] != "1":
-            right = [truth[f"row{row + 1}"] in ("", state and str(state[row])) for row in range(6)]
+            right = [truth[f"row{index + 1}"] in ("", state and str(state[index])) for index in range(6)]
             marks["rows_2_to_4"].append(all(right[1:4]))
             marks["all_rows"].append(all(right))
     cells = (f"{np.mean(marks[name]):.1%} of {len(marks[name])}" if marks[name] else "" for name in FIGURES)
-    print("|", " | ".join((title, *cells)), "|", flush=True)
+    row(title, *cells)
 
 
 def padded(picture: Pixels) -> Pixels:
@@ -72,7 +73,7 @@ def without_a_game(rng: Random, real: list[Path]) -> Pixels:
 
 def main(frames: Path, model: Path = weights.DETECTOR) -> None:
     detector, rng = Detector(model), Random(0)
-    print("| Frames |", " | ".join(FIGURES), "|\n" + "|---" * 6 + "|")
+    heading("Frames", *FIGURES)
     for truth in sorted(frames.glob("*/truth.csv")):
         score(detector, truth.parent, truth.parent.name)
     score(detector, frames / "android", "android, padded to 20:9", padded)

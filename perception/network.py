@@ -13,6 +13,7 @@ from typing import Any
 import onnx
 import safetensors.torch
 import torch
+from PIL import Image
 
 from ..basics.errors import InputError
 from ..basics.files import write_atomically
@@ -23,9 +24,12 @@ from .detector import FORMAT_KEY, FORMAT_VERSION, STRIDE
 _settings_folder = tempfile.TemporaryDirectory(prefix="timbertap-")
 os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO_CONFIG_DIR=_settings_folder.name)
 os.environ.pop("ULTRALYTICS_API_KEY", None)
+_open_picture = Image.open
 
 from ultralytics.nn.tasks import DetectionModel, yaml_model_load  # noqa: E402
 from ultralytics.utils import ROOT  # noqa: E402
+
+Image.open = _open_picture  # ultralytics' stand-in answers a bad picture by importing a missing plug-in.
 
 __all__ = ["DetectionModel", "as_input", "build_network", "load_weights", "save_network"]
 

@@ -9,7 +9,7 @@ from .boxes import Box, Kind
 from .detector import Detector
 from .finder import TALLEST_GAME, find_game
 from .lens import Lens
-from .reading import SURE, Reading, read_screen
+from .reading import CONVINCING, Reading, read_screen
 from .survey import game_area
 
 SEARCH_AFTER_S = 0.2
@@ -38,12 +38,18 @@ class _Lock:
     @classmethod
     def on(cls, trunk: Box, timer: Box | None) -> "_Lock":
         width = trunk.width
-        if timer is None or timer.confidence < SURE:
+        if timer is None or timer.confidence < CONVINCING:
             # The bar may turn up as high as the longest phones have it. Only the low rows are surely the game's.
             lens = Lens.on_tree(trunk, trunk.bottom - TALLEST_GAME * width)
             return cls(trunk, None, lens, game_area(trunk, trunk.bottom - 3.4 * width))
         lens = Lens.on_tree(trunk, min(timer.top, trunk.bottom - ROW_1_TOP * width))
         return cls(trunk, timer, lens, game_area(trunk, timer.top))
+
+    def prefers(self, timer: Box) -> bool:
+        """On a start screen, some other bar may have passed for the timer."""
+        if self.timer is None:
+            return timer.confidence >= CONVINCING
+        return timer.confidence > self.timer.confidence and timer.overlap(self.timer) < 0.2
 
     def holds(self, boxes: list[Box]) -> bool:
         """Is the game still here? Fast chopping can leave too little trunk to see, but not move the bar."""
@@ -98,6 +104,6 @@ class Watcher:
             return False
         boxes = lock.lens.boxes(self._detector, view)
         self._view, self._reading = view, read_screen(boxes, lock.trunk if lock.holds(boxes) else None)
-        if lock.timer is None and self._reading.timer and self._reading.player:
-            self._lock = _Lock.on(lock.trunk, self._reading.timer)
+        if (timer := self._reading.timer) and self._reading.player and lock.prefers(timer):
+            self._lock = _Lock.on(lock.trunk, timer)
         return True

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..basics.errors import InputError
 from ..basics.side import ROWS, Side, State
@@ -32,6 +33,10 @@ class Actor:
         if not layers or (layers[0][0].shape[0], layers[-1][0].shape[1]) != (ROWS, 2):
             raise InputError(f"{path} is a policy for another game: train one with `timbertap train policy`.")
         return cls(layers)
+
+    def best_actions(self, observations: Floats) -> NDArray[np.int64]:
+        """For any game, and many at once."""
+        return forward(self._layers, observations).argmax(1)
 
     def chance_of_right(self, state: State) -> float:
         if state not in self._answers:

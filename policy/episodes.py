@@ -1,6 +1,7 @@
 """Counts what happens in a vector of games, and scores a policy on them."""
 
 from collections import Counter
+from collections.abc import Callable
 from contextlib import closing
 from typing import Any, NamedTuple
 
@@ -10,7 +11,6 @@ from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
 
 from ..basics.errors import InputError
-from .actor import Layers, forward
 from .storage import Floats
 
 Mask = NDArray[np.bool_]
@@ -52,13 +52,15 @@ class Scorekeeper:
         return episodes
 
 
-def greedy_scores(actor: Layers, envs: VectorEnv[Any, Any, Any], seed: int, games: int = 1) -> list[float]:
+def greedy_scores(
+    choose: Callable[[Floats], NDArray[np.int64]], envs: VectorEnv[Any, Any, Any], seed: int, games: int = 1
+) -> list[float]:
     """The first games of each env, so that short games are not counted more often than long ones."""
     scorekeeper, counts, scores = Scorekeeper(envs.num_envs), Counter[int](), []
     with closing(envs):
         observations = envs.reset(seed=seed)[0]
         while len(scores) < envs.num_envs * games:
-            observations, *outcome = envs.step(forward(actor, observations).argmax(1))
+            observations, *outcome = envs.step(choose(observations))
             scorekeeper.note(*outcome)
             for episode in scorekeeper.take():
                 counts[episode.env] += 1

@@ -49,11 +49,13 @@ class Adder:
     def _follow(self, moment: Moment) -> None:
         position = moment.chops - moment.lift
         follows = moment.state and not moment.misread and -0.5 < position - self._position < 1.5
-        self._followed, self._position = self._followed + 1 if follows else 0, position
+        clear = {}
         if moment.sight and (grid := moment.grid):
-            for box in moment.sight.reading.branches:
-                if box.confidence > 0.7 and 2.5 < grid.height_of(box.y) < 4.3:
-                    self._clear_branches[Side.of(box.x - grid.x)] = box
+            sure = (box for box in moment.sight.reading.branches if box.confidence > 0.7)
+            clear = {Side.of(box.x - grid.x): box for box in sure if 2.5 < grid.height_of(box.y) < 4.6}
+        self._clear_branches |= clear
+        # A bare trunk shows no chop, so the tracker may fall behind there.
+        self._followed, self._position = self._followed + 1 if follows and clear else 0, position
 
     def _hidden_branches(self, moment: Moment) -> Iterator[Box]:
         grid = moment.grid

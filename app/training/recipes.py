@@ -33,9 +33,9 @@ class Envs:
     def __call__(self, count: int) -> VectorEnv[Any, Any, Any]:
         if self.is_built_in:
             return gymnasium.make_vec(self.name, count, **self.options)
-        return SyncVectorEnv([self._make_one] * count, copy=False, autoreset_mode=AutoresetMode.SAME_STEP)
+        return SyncVectorEnv([self.make_one] * count, copy=False, autoreset_mode=AutoresetMode.SAME_STEP)
 
-    def _make_one(self) -> gymnasium.Env[Any, Any]:
+    def make_one(self) -> gymnasium.Env[Any, Any]:
         module, _, name = self.name.rpartition(":")
         try:
             if module:

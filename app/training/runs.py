@@ -13,6 +13,7 @@ from ...basics.errors import InputError
 from ...games.unity.env import UNITY
 from ...policy import training
 from ...policy.a2c import Learner, MakeEnvs, Report, Worker
+from ...policy.actor import Actor
 from ...policy.crews import Alone, Cluster, Crew, Processes
 from ...policy.episodes import greedy_scores
 from ...policy.network import Network
@@ -100,7 +101,9 @@ def train_into(out: Path, run: Run, start: Saved | None, resuming: bool) -> dict
             if learner.steps:
                 save()
     envs, games = (1, SCORED_UNITY_GAMES) if run.recipe.envs.name == UNITY else (SCORED_GAMES, 1)
-    scores = greedy_scores(learner.network.actor, run.recipe.envs(envs), 2**31 + settings.seed, games)
+    scores = greedy_scores(
+        Actor(learner.network.actor).best_actions, run.recipe.envs(envs), 2**31 + settings.seed, games
+    )
     rate = (learner.steps - steps_before) / seconds
     return {"mean_score": round(fmean(scores), 2), "steps": learner.steps, "steps_per_s": round(rate, 1)}
 

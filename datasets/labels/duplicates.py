@@ -28,13 +28,13 @@ class Duplicates:
         area = game_area or frame.area
         scale = (THUMBNAIL_PIXELS / (area.width * area.height)) ** 0.5
         thumbnail = Lens(area, (max(1, round(area.width * scale)), max(1, round(area.height * scale)))).view(frame)
-        # The timer drains and the player breathes in frames that are otherwise the same.
+        # The timer drains, prompts sway and the player breathes in frames that are otherwise the same.
         matters = np.ones(thumbnail.shape[:2], np.uint8)
-        for box in (reading.timer, reading.figure):
+        for box in (reading.timer, reading.figure, *(box for box in reading.boxes if box.kind is Kind.PROMPT)):
             if box and box.kind is not Kind.TOMBSTONE:
                 left, right = (round((x - area.left) * scale) for x in (box.left, box.right))
                 top, bottom = (round((y - area.top) * scale) for y in (box.top, box.bottom))
-                cv2.rectangle(matters, (left - 2, top - 2), (right + 2, bottom + 2), 0, cv2.FILLED)
+                cv2.rectangle(matters, (left - 3, top - 2), (right + 3, bottom + 2), 0, cv2.FILLED)
         kept = self._kept[thumbnail.shape, reading.screen, reading.player, state]
         for other in reversed(kept):
             calm = cv2.inRange(cv2.absdiff(thumbnail, other), (0, 0, 0), (CHANGED_BY,) * 3)  # pyright: ignore

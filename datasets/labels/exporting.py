@@ -1,6 +1,7 @@
 """Writes a dataset's reviewed frames for other tools, by supervision."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +26,12 @@ def export_labels(dataset: Dataset, labels: list[Label], form: str, out: Path) -
         elif form == "coco":
             _as_supervision(dataset, labels).as_coco(str(folder / "images"), str(folder / "annotations.json"))
         else:
-            _as_supervision(dataset, labels).as_pascal_voc(str(folder / "JPEGImages"), str(folder / "Annotations"))
+            # VOC holds whole numbers, and supervision would round down.
+            whole = [
+                replace(each, boxes=tuple(Box(box.kind, *map(round, box[1:5])) for box in each.boxes))
+                for each in labels
+            ]
+            _as_supervision(dataset, whole).as_pascal_voc(str(folder / "JPEGImages"), str(folder / "Annotations"))
         if out.exists():
             out.rmdir()
         folder.rename(out)

@@ -7,6 +7,7 @@ from random import Random
 from typing import cast
 
 import cv2
+import numpy as np
 
 from ...basics.frame import Area, Frame, Pixels
 from ...perception.boxes import TRUNK_PIXELS, Box, Kind
@@ -39,7 +40,7 @@ class Patch:
         return cls(jpeg.tobytes(), [box.seen_from(area, scale) for box in boxes])
 
     def view(self, rng: Random) -> tuple[Pixels, list[Box]]:
-        frame = Frame(cast(Pixels, cv2.imdecode(memoryview(self.jpeg), cv2.IMREAD_COLOR)))  # pyright: ignore
+        frame = Frame(cast(Pixels, cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)))
         searching = rng.random() < 0.25
         scale = TRUNK_PIXELS / PATCH_TRUNK * math.exp(rng.uniform(-0.4, 0.3) if searching else rng.gauss(0, 0.05))
         width, height = (side / scale for side in SCENE_SIZE)

@@ -1,0 +1,84 @@
+"""Times each command on a small input and on a large one, with its peak memory. Parts: start, replay, label."""
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from common import choose_parts, heading, row, timbertap
+
+# isort: split
+import cv2
+from command import Command
+from footage import played, virtual_run, write_video
+from playwright.sync_api import sync_playwright
+
+from timbertap.datasets.labels.store import Dataset
+
+scratch = tempfile.TemporaryDirectory()
+folder = Path(scratch.name)
+
+
+def timed(name: str, size: str, *arguments: object) -> None:
+    result = timbertap(*arguments)
+    row(f"`{name}`", size, f"{result.seconds:.2f}", f"{result.peak_mb:.0f}")
+
+
+def start() -> None:
+    started_s = time.perf_counter()
+    subprocess.run([sys.executable, "-c", "import torch"], check=True)
+    row("`import torch`, for scale", "", f"{time.perf_counter() - started_s:.2f}", "")
+    timed("--help", "", "--help")
+    cv2.imwrite(str(folder / "one.png"), next(played(0, 1, size=(900, 1600)))[0])
+    timed("replay", "one picture", "replay", folder / "one.png")
+    for algo in ("a2c", "t-a2c", "a3c"):
+        timed(f"train policy --algo {algo}", "default", "train", "policy", "--algo", algo, "--out", folder / algo)
+    timed("train policy", "ten times the steps", "train", "policy", "--steps", 4_000_000, "--out", folder / "long")
+
+
+def replay() -> None:
+    for seconds in (30, 300):
+        run, size = folder / f"run{seconds}", f"a recording of {seconds} s"
+        virtual_run(seconds=seconds, record=run, timed=False)
+        timed("replay", size, "replay", run)
+        timed("replay --report", size, "replay", run, "--report", folder / "report.html")
+
+
+def label() -> None:
+    for count in (1000, 10_000):
+        video = write_video(folder / f"{count}.mp4", (picture for picture, _ in played(0, count, 5, (450, 800))))
+        frames, export, size = folder / f"set{count}", folder / f"export{count}", f"{count:,} frames"
+        timed("replay", f"a video of {size}", "replay", video)
+        timed("label add", size, "label", "add", video, "--into", frames)
+        dataset = Dataset(frames)
+        for each in dataset.labels():
+            dataset.save(replace(each, reviewed=True))
+        timed("label check", size, "label", "check", frames)
+        timed("label export", size, "label", "export", frames, "--format", "yolo", "--out", export)
+        timed("label import", size, "label", "import", export, "--into", folder / f"again{count}")
+        page(frames, f"{len(dataset.labels()):,} frames")
+
+
+def page(frames: Path, size: str) -> None:
+    with Command() as command, sync_playwright() as playwright:
+        server = command.start("label", "serve", frames)
+        server.says("Labeling at")
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        times_s, shown = [], "n => document.getElementById('position').textContent.startsWith(n + ' ')"
+        for number in range(1, 32):
+            started_s = time.perf_counter()
+            tab.keyboard.press("d") if times_s else tab.goto(re.findall(r"http\S+", server.err)[0])
+            tab.wait_for_function(shown, arg=number)
+            tab.evaluate("document.getElementById('picture').decode()")
+            times_s.append(time.perf_counter() - started_s)
+    row("`label serve`: opening the page", size, f"{times_s[0]:.2f}", "")
+    row("`label serve`: the slowest of 30 steps", size, f"{max(times_s[1:]):.2f}", "")
+
+
+if __name__ == "__main__":
+    heading("Command", "Input", "Seconds", "Peak MB")
+    choose_parts({"start": start, "replay": replay, "label": label})

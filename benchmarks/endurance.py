@@ -1,0 +1,47 @@
+"""Long runs on the virtual clock. Parts: pixels (31,000 chops in one game), links (a million over bad links)."""
+
+import resource
+
+from common import choose_parts  # isort: split
+
+from blind_game import hostile_link, play_blind
+
+from timbertap import weights
+from timbertap.app.bench import Bench
+from timbertap.app.loop import Rig, VirtualClock, run
+from timbertap.app.pace import Pace
+from timbertap.app.pilot import Pilot
+from timbertap.games.timberman.machine import Machine
+from timbertap.perception.detector import Detector
+from timbertap.perception.watcher import Watcher
+from timbertap.policy.actor import Actor
+
+actor = Actor.load(weights.POLICY)
+
+
+def pixels() -> None:
+    clock, machine, pilot = VirtualClock(), Machine(0, drain=0), Pilot(actor, Pace.CAREFUL)
+    bench, watcher = Bench(machine, clock, 0.03), Watcher(Detector(weights.DETECTOR))
+    for goal in (1_000, 11_000, 21_000, 31_000):
+        run(
+            Rig(clock, bench, bench),
+            watcher,
+            pilot,
+            lambda goal=goal: machine.round.score >= goal or bool(machine.round.end),
+        )
+        peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"{machine.round.score} chops, end: {machine.round.end}, peak memory {peak_mb:.0f} MB", flush=True)
+
+
+def links() -> None:
+    chops = deaths = seed = 0
+    while chops < 1_000_000:
+        game, _ = play_blind(hostile_link(seed), 1000, seed, policy=actor)
+        if game.end or seed % 100 == 99:
+            print(f"Seed {seed}: {game.score} chops, end: {game.end}, {hostile_link(seed)}", flush=True)
+        chops, deaths, seed = chops + game.score, deaths + bool(game.end), seed + 1
+    print(f"{chops} chops over {seed} links, {deaths} deaths")
+
+
+if __name__ == "__main__":
+    choose_parts({"pixels": pixels, "links": links})
