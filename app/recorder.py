@@ -6,6 +6,7 @@ import shutil
 import threading
 import time
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
 import platformdirs
@@ -45,7 +46,7 @@ class Recorder:
     def __call__(self, moment: Moment) -> None:
         if moment.sight or moment.tap:
             behind = self._waiting.qsize() > MOST_WAITING_PICTURES
-            self._waiting.put(Moment(**vars(moment) | {"frame": None}) if behind else moment)
+            self._waiting.put(replace(moment, frame=None) if behind else moment)
 
     def close(self) -> None:
         self._waiting.put(None)

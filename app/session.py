@@ -1,5 +1,6 @@
 """One run of the bot, from loading its weights to the closing table: all that `demo` and `play` share."""
 
+import ctypes
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -62,6 +63,8 @@ class Session:
 
         # By default a thread keeps the interpreter for 5 ms, which is a third of a frame.
         sys.setswitchinterval(0.0005)
+        if sys.platform == "win32":  # Where a timed wait would otherwise last a multiple of 16 ms.
+            ctypes.windll.winmm.timeBeginPeriod(1)
         try:
             with closing(recorder), closing(scoreboard):
                 run(rig, Watcher(self.detector), pilot, is_done, [observe])

@@ -15,7 +15,7 @@ from footage import played, write_video
 SIZE = (900, 1600)
 
 
-def stock(name: str) -> Any:  # noqa: ANN401
+def stock(name: str) -> Any:
     """Untrained, which takes the same time, less a little for finding no boxes."""
     import_module("timbertap.perception.network")  # Which keeps ultralytics offline.
     return import_module("ultralytics").YOLO(f"{name}.yaml")

@@ -30,7 +30,7 @@ FLAPPY = recipes.Envs("flappy_bird_gymnasium:FlappyBird-v0", {"use_lidar": False
 torch.set_num_threads(1)
 
 
-def ours(recipe: recipes.Recipe, algo: Algo = Algo.A2C, **changes: Any) -> tuple[Learner, float]:  # noqa: ANN401
+def ours(recipe: recipes.Recipe, algo: Algo = Algo.A2C, **changes: Any) -> tuple[Learner, float]:
     """The learner, and the processor seconds that training took."""
     run = runs.Run(replace(recipe, settings=replace(recipe.settings, **changes)), algo)
     start = runs.first_weights(run, None)

@@ -11,7 +11,7 @@ Tap = TypeVar("Tap")
 
 
 class Finger(Generic[Tap]):
-    def __init__(self, perform: Callable[[Tap], None], while_idle: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, perform: Callable[[Tap], None], while_idle: Callable[[], object] = lambda: None) -> None:
         self._perform, self._while_idle = perform, while_idle
         self._taps: queue.SimpleQueue[Tap | None] = queue.SimpleQueue()
         self._closed = False

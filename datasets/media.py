@@ -10,6 +10,8 @@ from typing import Any, cast
 import av
 import cv2
 import numpy as np
+from av.error import FFmpegError
+from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageOps
 
 from ..basics.errors import InputError
@@ -107,18 +109,18 @@ def read_video(path: Path, complain: Complain) -> Iterator[Frame]:
                 raise unreadable
             stream = container.streams.video[0]
             _check_size(path, (stream.codec_context.width, stream.codec_context.height))
-            promised_s, converter = _promised_s(container, stream), av.video.reformatter.VideoReformatter()
+            promised_s, converter = _promised_s(container, stream), VideoReformatter()
             try:
                 for decoded in container.decode(stream):
-                    now_s = time_s + 1 / 30 if decoded.pts is None else decoded.time
+                    now_s = time_s + 1 / 30 if decoded.time is None else decoded.time
                     first_s = now_s if first_s is None else first_s
                     count, time_s = count + 1, now_s
                     yield Frame(_upright(decoded, converter), now_s - first_s)
                 last_s = float(decoded.duration * decoded.time_base) if count and decoded.duration else 0  # pyright: ignore
                 damaged = promised_s - time_s - last_s > 0.25
-            except av.FFmpegError:
+            except FFmpegError:
                 damaged = True
-    except (av.FFmpegError, OSError) as error:
+    except (FFmpegError, OSError) as error:
         raise unreadable from error
     if not count:
         raise unreadable

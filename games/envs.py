@@ -16,8 +16,10 @@ Mask = NDArray[np.bool_]
 
 
 class Simulation(Protocol):
-    observation_space: Box
     scores: Integers
+
+    @property
+    def observation_space(self) -> Box: ...
 
     def restart(self, which: Mask, rng: np.random.Generator) -> None: ...
 

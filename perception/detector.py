@@ -49,7 +49,7 @@ class Detector:
             return []
         corners, confidences = output[:4, anchors].T, output[4 + kinds, anchors]
         extents: Any = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
-        kept = cv2.dnn.NMSBoxesBatched(extents, confidences, kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
+        kept = cv2.dnn.NMSBoxesBatched(extents, confidences.tolist(), kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
         # Rounded, so that a recording can hold them exactly and briefly.
         placed = (corners[kept].astype(float) / scale + (*origin, *origin)).round(1)
         rows = zip(

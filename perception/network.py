@@ -8,7 +8,7 @@ import tempfile
 import warnings
 from pathlib import Path
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, cast
 
 import onnx
 import safetensors.torch
@@ -37,7 +37,7 @@ __all__ = ["DetectionModel", "as_input", "build_network", "load_weights", "save_
 def build_network(model: str | None, seed: int) -> DetectionModel:
     """Ours, or one of ultralytics' by its name. Nobody else's layout, since ultralytics runs code from those."""
     torch.manual_seed(seed)
-    layout = yaml_model_load(str(Path(__file__).with_name("network.yaml"))) if model is None else _stock_layout(model)
+    layout: Any = _stock_layout(model) if model else _layout(Path(__file__).with_name("network.yaml"))
     network = DetectionModel(layout | {"end2end": False}, nc=len(CLASS_NAMES), verbose=False)
     if STRIDE % int(network.stride.max()):
         raise _unknown(model)
@@ -59,10 +59,14 @@ def _stock_layout(model: str) -> dict[str, Any]:
     unscaled = re.sub(r"(\d+)[nsmlx]", r"\1", name, count=1)
     for stock in (ROOT / "cfg" / "models").rglob("*.yaml"):
         if stock.stem in (name, unscaled):
-            layout = yaml_model_load(str(stock.with_stem(name)))
+            layout = _layout(stock.with_stem(name))
             if layout["head"][-1][2] == "Detect":
                 return layout
     raise _unknown(model)
+
+
+def _layout(path: Path) -> dict[str, Any]:
+    return cast(dict[str, Any], yaml_model_load(str(path)))
 
 
 def _unknown(model: str | None) -> InputError:
@@ -76,7 +80,7 @@ class _ForPlay(torch.nn.Module):
 
     def __init__(self, network: DetectionModel) -> None:
         super().__init__()
-        self.network = copy.deepcopy(network).cpu().eval().fuse(verbose=False)
+        self.network: Any = copy.deepcopy(network).cpu().eval().fuse(verbose=False)
         vars(self.network.model[-1]).update(export=True, dynamic=True, format="onnx", xyxy=True)
 
     def forward(self, picture: torch.Tensor) -> torch.Tensor:

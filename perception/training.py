@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import safetensors.torch
@@ -120,6 +121,6 @@ def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:
     pixels = batch["pixels"]
     # bfloat16 halves the time on a processor that has it, and multiplies it on one that has not.
     with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported() and pixels.is_cpu):
-        output = network.predict(as_input(pixels))
+        output: Any = network.predict(as_input(pixels))
     output.update(boxes=output["boxes"].float(), scores=output["scores"].float())
     return network.loss(batch, output)[0].sum() / BATCH

@@ -36,7 +36,7 @@ class Rollout(NamedTuple):
 
 
 def n_step_returns(rollout: Rollout, discount: float) -> Floats:
-    returns = rollout.rewards + discount * rollout.end_values
+    returns = (rollout.rewards + discount * rollout.end_values).astype(np.float32)
     carried = discount * ~rollout.ended
     following = rollout.last_values
     for step in reversed(range(len(returns))):

@@ -1,5 +1,6 @@
 """Where workers run: in this process (A2C), in their own (A3C), or on a Ray cluster (A3C across machines)."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -117,7 +118,7 @@ class Cluster:
 
         self._ray, self._on_loss = cast(Any, ray), on_loss
         try:
-            ray.init(address, logging_level="ERROR", log_to_driver=False)
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
         except (ConnectionError, ValueError) as error:
             raise InputError(f"There is no Ray cluster at {address}: start one with `ray start --head`.") from error
         remote = self._ray.remote(num_cpus=0, scheduling_strategy="SPREAD")(_RayWorker)

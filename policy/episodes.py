@@ -60,8 +60,8 @@ def greedy_scores(
     with closing(envs):
         observations = envs.reset(seed=seed)[0]
         while len(scores) < envs.num_envs * games:
-            observations, *outcome = envs.step(choose(observations))
-            scorekeeper.note(*outcome)
+            observations, rewards, dead, timed_out, info = envs.step(choose(observations))
+            scorekeeper.note(rewards, dead, timed_out, info)
             for episode in scorekeeper.take():
                 counts[episode.env] += 1
                 scores += [episode.score] * (counts[episode.env] <= games)

@@ -65,7 +65,7 @@ class _Editor:
 
     def __init__(self, dataset: Dataset, detector: Detector) -> None:
         self._dataset, self._detector, self._labels = dataset, detector, dataset.labels()
-        self._saving = threading.Lock()
+        self._files = threading.RLock()  # Windows cannot replace a file that is being read.
         self._reading = lru_cache(maxsize=20_000)(self._read)
 
     def overview(self) -> Json:
@@ -93,7 +93,7 @@ class _Editor:
 
     def save(self, index: int) -> Json:
         edit = flask.request.get_json()
-        with self._saving:
+        with self._files:
             label = self._label(index)
             try:
                 boxes = tuple(Box.of_row(row[:5]).clipped(*label.size) for row in edit["boxes"])
@@ -123,7 +123,8 @@ class _Editor:
 
     def _label(self, index: int) -> Label:
         """From the disk, where another program may have changed it."""
-        label = self._dataset.label(self._labels[index].id) if index < len(self._labels) else None
+        with self._files:
+            label = self._dataset.label(self._labels[index].id) if index < len(self._labels) else None
         return label or flask.abort(404)
 
     def _read(self, index: int) -> Reading:

@@ -202,8 +202,8 @@ def _describe(seen: _Seen) -> Json:
 
     boxes = [box for box in reading.boxes if box.kind is not Kind.TRUNK]
     return frame | {
-        "picture": base64.b64encode(jpeg).decode(),
+        "picture": base64.b64encode(jpeg.tobytes()).decode(),
         "size": seen.picture.shape[1::-1],
         "grid": [*place(grid.x, grid.row6_y), round(grid.row_height * scale, 1)],
-        "boxes": [[b.kind.name.lower(), *place(b.left, b.top), *place(b.right, b.bottom), b.confidence] for b in boxes],
+        "boxes": [[b.kind.label, *place(b.left, b.top), *place(b.right, b.bottom), b.confidence] for b in boxes],
     }

@@ -11,7 +11,7 @@ from .digest import Json
 
 def write_report(path: Path, title: str, digest: Json) -> None:
     page, style, script = (
-        files(__package__).joinpath(f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
+        files("timbertap.app.report").joinpath(f"report.{kind}").read_text("utf-8") for kind in ("html", "css", "js")
     )
     # With no "<" in it, nothing in the data can close its element. The script only ever sets it as text.
     data = json.dumps({"title": title, **digest}, separators=(",", ":")).replace("<", "\\u003c")

@@ -6,6 +6,8 @@ from functools import partial
 from typing import Any
 
 import av
+from av.error import FFmpegError
+from av.video.reformatter import VideoReformatter
 
 from ...basics.frame import Pixels
 from .cameras import Picture
@@ -45,7 +47,7 @@ def decode(packets: Iterator[bytes]) -> Iterator[Picture]:
     decoder: Any = av.CodecContext.create("h264", "r")
     # With more threads, or without this flag, the decoder holds pictures back.
     decoder.thread_count, decoder.options = 1, {"flags": "low_delay", "max_pixels": str(MOST_PIXELS)}
-    converter = av.video.reformatter.VideoReformatter()
+    converter = VideoReformatter()
 
     def pixels(frame: av.VideoFrame) -> Pixels:
         return converter.reformat(frame, format="bgr24", interpolation="FAST_BILINEAR").to_ndarray()  # pyright: ignore
@@ -53,6 +55,6 @@ def decode(packets: Iterator[bytes]) -> Iterator[Picture]:
     for packet in packets:
         try:
             frames = decoder.decode(av.Packet(packet))
-        except av.FFmpegError as error:
+        except FFmpegError as error:
             raise LinkError("scrcpy's video is damaged") from error
         yield from (Picture((frame.width, frame.height), partial(pixels, frame)) for frame in frames)

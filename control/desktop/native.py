@@ -1,4 +1,4 @@
-# pyright: reportMissingImports=false, reportMissingModuleSource=false
+# pyright: reportMissingImports=false
 """Windows on Microsoft Windows and on macOS.
 
 PyWinCtl finds a window by its title. Its other calls take too long to precede every tap, so those go

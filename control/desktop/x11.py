@@ -12,7 +12,7 @@ from ...basics.frame import Area, Point
 from .windows import STOP_KEY
 
 # Xlib prints to standard output, which belongs to `--json`, whenever a display needs no password.
-vars(xauth)["print"] = lambda *_: None
+xauth.print = lambda *_: None  # pyright: ignore[reportAttributeAccessIssue]
 
 
 class X11Windows:

@@ -33,7 +33,7 @@ _TICKS_TO_PASS = (ENTRY_X - PASSED_X) / (PIPE_SPEED * TICK_S)
 _PIPES_KEPT = 4
 
 
-def pipe_x(number: NDArray[np.int64], ticks: NDArray[np.int64]) -> NDArray[np.float64]:
+def pipe_x(number: NDArray[np.int64], ticks: NDArray[np.int64]) -> NDArray[np.floating]:
     return ENTRY_X - (ticks - number * TICKS_PER_PIPE) * (PIPE_SPEED * TICK_S)
 
 
@@ -69,4 +69,4 @@ class Flight:
         if count := np.count_nonzero(passed):
             self.scores += passed
             self._origins[passed, (self.scores[passed] + 2) % _PIPES_KEPT] = rng.uniform(*PIPE_ORIGINS, count)
-        return dead
+        return np.asarray(dead)

@@ -74,4 +74,4 @@ def make(build: str, python: str, time_scale: float = 20, cat: bool = False) -> 
     return CatSenses(env) if cat and (env.observation_space.shape, env.action_space) == ((4,), Discrete(2)) else env
 
 
-gymnasium.register(UNITY, make, max_episode_steps=3000)
+gymnasium.register(UNITY, f"{__name__}:make", max_episode_steps=3000)
