@@ -2,11 +2,12 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from adb_world import AdbWorld
-from command import Command, wait_for
+from command import Command
 from hypothesis import settings
 
 from timbertap import weights
@@ -74,14 +75,22 @@ def timbertap():
 @pytest.fixture
 def display(private_home, monkeypatch):
     program("xdotool")
-    command = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
-        with subprocess.Popen([program("openbox")], stderr=subprocess.DEVNULL) as manager:
-            wait_for(lambda: subprocess.run(["xdotool", "get_num_desktops"], capture_output=True).returncode == 0)
+    server = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
+    with running(server) as process:
+        monkeypatch.setenv("DISPLAY", f":{process.stdout.readline().strip()}")
+        with running([program("openbox"), "--startup", "echo ready"]) as manager:
+            while "ready" not in (line := manager.stdout.readline()):
+                assert line, "openbox did not start"
             yield
-            manager.terminate()
-        server.terminate()
+
+
+@contextmanager
+def running(command):
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,9 @@ RETRY_S, CHECK_S = 0.3, 2.0
 REPEAT_S = 0.1
 """A stream that is silent for this long shows a still screen, so its last picture holds."""
 
+TURNING_S = 0.3
+"""A stream pauses while the screen turns."""
+
 SLOW_CAPTURE_S, THINKING_S, TAPS_SHOW_S = 0.12, 0.02, 0.075
 NO_EFFECT = (
     'Taps have no effect on the device. Turn on "USB debugging (Security Settings)" if it has that, close any'
@@ -127,7 +130,7 @@ class Android:
     def _check(self, hookup: Hookup) -> None:
         area, landscape = self._area, hookup.display.landscape
         hookup.display.measure()
-        if hookup.frames == "screenrecord" and area != self._checked_area:
+        if hookup.frames == "screenrecord":  # Its frames keep their size when the screen turns.
             hookup.screenshot()
             if hookup.display.landscape != landscape:
                 raise LinkError("the screen turned")
@@ -158,6 +161,8 @@ class Android:
                     self._wait_for_taps()
                 started_s = time.perf_counter()
                 picture = camera.read(patient=True)
+                if hookup.frames == "screenrecord" and time.perf_counter() - started_s > TURNING_S:
+                    self._checked_area = None
         except (LinkError, OSError) as error:
             self._break(hookup, error)
 

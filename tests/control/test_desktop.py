@@ -14,7 +14,7 @@ from timbertap.control.desktop.windows import open_windows
 
 
 def xdotool(*arguments):
-    return subprocess.check_output(["xdotool", *map(str, arguments)], text=True).strip()
+    return subprocess.check_output(["xdotool", *map(str, arguments)], text=True, timeout=30).strip()
 
 
 @pytest.fixture
@@ -27,7 +27,7 @@ def x11(display):
 
 def open_game(timbertap, *options):
     game = timbertap.start("game", "--size", "360x640", "--json", *options)
-    window = xdotool("search", "--sync", "--onlyvisible", "--name", "timbertap game")
+    window = xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid)
     xdotool("windowmove", "--sync", window, 100, 60, "mousemove", 1200, 40)
     return game, window
 
@@ -115,7 +115,7 @@ def test_it_stops_with_the_button_released(x11, timbertap, tmp_path, action, rea
 
 
 def test_doctor_reads_the_game_and_saves_only_its_area(display, timbertap, tmp_path):
-    assert "not recognised" in timbertap("doctor", "--screen", "--out", tmp_path).out
+    assert "picture is black" in timbertap("doctor", "--screen", "--out", tmp_path).out
     assert not list(tmp_path.iterdir())
     open_game(timbertap)
     assert "The game is in play" in timbertap("doctor", "--screen", "--out", tmp_path).succeeded().out

@@ -1,0 +1,45 @@
+"""What a release has stored opens in every later one. The samples are never regenerated."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from command import in_process
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+def test_a_version_1_recording(tmp_path):
+    said = in_process("replay", SAMPLES / "recording-1", "--video", tmp_path / "a.mp4").succeeded()
+    assert "recorded taps" in said.out
+    assert "cut off" not in said.err
+    lines = in_process("replay", SAMPLES / "recording-1", "--json").lines
+    assert len(lines) == (SAMPLES / "recording-1/log.jsonl").read_text().count('"sight"')
+
+
+def test_a_version_1_dataset():
+    (report,) = in_process("label", "check", SAMPLES / "dataset-1", "--json").succeeded().lines
+    assert (report["images"], report["reviewed"], report["boxes"] > 6) == (2, 1, True)
+
+
+def test_a_version_1_policy(tmp_path):
+    shutil.copy(SAMPLES / "recording-1/policy.safetensors", tmp_path)
+    resumed = in_process("train", "policy", "--out", tmp_path, "--resume", "--steps", 410_000, "--json")
+    assert resumed.succeeded().lines[-1]["mean_score"] == 175
+
+
+def test_a_version_1_detector():
+    """It has the format's inputs, outputs and metadata, and a network too small to see anything."""
+    lines = in_process("replay", SAMPLES / "dataset-1", "--json", "--detector", SAMPLES / "detector-1.onnx").succeeded().lines
+    assert [line["screen"] for line in lines] == ["other"] * 2
+
+
+@pytest.mark.parametrize(
+    ("sample", "file", "command"),
+    [("recording-1", "log.jsonl", ["replay"]), ("dataset-1", "dataset.json", ["label", "check"])],
+)
+def test_a_later_version_is_refused(tmp_path, sample, file, command):
+    shutil.copytree(SAMPLES / sample, tmp_path / sample)
+    path = tmp_path / sample / file
+    path.write_text(path.read_text().replace("1", "2", 1))
+    in_process(*command, tmp_path / sample).refused("format 2", "upgrade")
