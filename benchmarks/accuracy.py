@@ -58,9 +58,8 @@ def pasted(picture: Pixels, rng: Random) -> Pixels:
     return desktop
 
 
-def without_a_game(rng: Random, real: list[Path]) -> Pixels:
+def without_a_game(kind: str, rng: Random, real: list[Path]) -> Pixels:
     """Drawn desktops, and real frames made into something else: shuffled in tiles, turned over, or cut to a corner."""
-    kind = rng.choice(("desktop", "desktop", "tiles", "upside down", "corner"))
     if kind == "desktop":
         return pixels_of(draw_clutter(rng, rng.choice(((1280, 720), (540, 960), (800, 600)))))[..., :3].copy()
     picture = cv2.resize(read_picture(rng.choice(real)), (540, 960))
@@ -79,9 +78,10 @@ def main(frames: Path, model: Path = weights.DETECTOR) -> None:
     score(detector, frames / "android", "android, padded to 20:9", padded)
     score(detector, frames / "android", "android, on a desktop", lambda picture: pasted(picture, rng))
     real = sorted(frames.glob("*/*.jpg"))
-    readings = [read_still(detector, Frame(without_a_game(rng, real))).reading for _ in range(500)]
-    taps = sum(reading.screen is Screen.PLAY or reading.play_button is not None for reading in readings)
-    print(f"\n{taps} of 500 pictures with no game would be tapped.")
+    heading("No game", "Pictures", "Would be tapped")
+    for kind, count in (("desktop", 500), ("tiles", 100), ("upside down", 100), ("corner", 100)):
+        readings = (read_still(detector, Frame(without_a_game(kind, rng, real))).reading for _ in range(count))
+        row(kind, count, sum(each.screen is Screen.PLAY or each.play_button is not None for each in readings))
 
 
 if __name__ == "__main__":

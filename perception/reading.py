@@ -10,7 +10,7 @@ SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
 
 
-THICK_SMOKE = 0.5
+THICK_SMOKE = 0.55
 CONVINCING = 0.7
 
 
@@ -45,9 +45,12 @@ class Reading:
         """Enough to take a place for the game: many a picture has a post with a blob beside it."""
         if not (self.trunk and self.figure):
             return False
-        signs = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU)]
-        third = max((box.confidence for box in (*self.branches, *filter(None, [self.timer]), *signs)), default=0)
-        return min(self.trunk.confidence, third) >= CONVINCING and self.figure.confidence >= SURE
+        overlays = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU)]
+        signs = sum(box.confidence >= CONVINCING for box in (*self.branches, *filter(None, [self.timer]), *overlays))
+        # A board may hide most of the trunk, and then the rest has to make up for it.
+        return (self.trunk.confidence >= CONVINCING and self.figure.confidence >= SURE and signs >= 1) or (
+            self.figure.confidence >= CONVINCING and signs >= 2
+        )
 
     @property
     def tombstone(self) -> Box | None:
@@ -76,7 +79,7 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     if menus or button:
         return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
     # The bar leaves at the moment of death. Without it, a wisp of smoke or a branch on his head is enough.
-    on_him = [box for box in near if box.contains(figure.x, figure.y) and box.kind in (Kind.SMOKE, Kind.BRANCH)]
+    on_him = [box for box in near if box.overlap(figure) > 0.2 and box.kind in (Kind.SMOKE, Kind.BRANCH)]
     if any(box.kind is Kind.SMOKE and box.confidence > THICK_SMOKE for box in on_him) or (on_him and not timer):
         return Reading(Screen.OVER, boxes, "the player is dying", trunk, figure, branches, timer)
     return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
