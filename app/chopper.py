@@ -10,6 +10,9 @@ from .pace import Pace
 from .pacer import Pacer
 
 FLAT_OUT_RISK = 0.03
+MOST_IN_FLIGHT = 4
+"""Any more could, behind a stall, leave no branch in the picture that was there before."""
+
 STUCK_S = 1.0
 """With no tap in flight and none allowed for this long, the tracker must be wrong."""
 
@@ -28,9 +31,9 @@ class Chopper:
     def __init__(self, policy: Policy, pacer: Pacer, pace: Pace) -> None:
         self._policy, self._pacer, self._pace = policy, pacer, pace
         self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
-        self._lost_before_burst = 0
+        self._lost_before_burst = self._explained_losses = 0
         self._busy_s: float | None = None
-        self._seen_loss = self._tapped_since_picture = False
+        self._tapped_since_picture = False
         pacer.drop_burst()
 
     @property
@@ -79,7 +82,11 @@ class Chopper:
 
     @property
     def _trusting(self) -> bool:
-        return self._pace is Pace.FLAT_OUT and self._pacer.spacing.proven and not self._seen_loss
+        return (
+            self._pace is Pace.FLAT_OUT
+            and self._pacer.spacing.proven
+            and self.tracker.best.lost <= self._explained_losses
+        )
 
     def _conclude(self, new_chops: int) -> None:
         """A picture that waited for the taps ends the doubt about them, unless such pictures have been too early."""
@@ -95,14 +102,15 @@ class Chopper:
             pacer.note_late_tap()
         pacer.note_new_picture(now_s)
         if tracker.best.landed == tracker.best.limit:
-            pacer.note_all_landed(tracker.best.overdue)
+            pacer.note_all_landed(sure=not tracker.in_flight)
         lost = tracker.best.lost
         if self._trusting:
             tracker.expect(pacer.expected_in_flight)
         tracker.write_off(pacer.lateness)
         if tracker.best.lost > lost:
             pacer.note_loss()
-            self._seen_loss |= pacer.spacing.proven
+        if not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.
+            self._explained_losses = tracker.best.lost
         if not tracker.in_flight:
             if pacer.in_burst:
                 pacer.end_burst(tracker.best.lost - self._lost_before_burst)
@@ -111,4 +119,6 @@ class Chopper:
     def _allows(self, side: Side) -> bool:
         if self._trusting:
             return self.tracker.risk(side, trusting=True) < FLAT_OUT_RISK
-        return self._pace is Pace.LEARNING or self.tracker.risk(side) < NEGLIGIBLE_RISK
+        if self._pace is Pace.LEARNING:
+            return True
+        return self.tracker.in_flight < MOST_IN_FLIGHT and self.tracker.risk(side) < NEGLIGIBLE_RISK

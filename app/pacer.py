@@ -71,20 +71,21 @@ class Pacer:
         while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
             self._sent.popleft()
 
-    def note_all_landed(self, overdue: bool) -> None:
-        """A long wait for a tap that was never overdue was a wait for the tracker, and no measure of the delay."""
-        if self._timing and self._sent and (overdue or self.lateness[-1] < 0.15):
+    def note_all_landed(self, sure: bool) -> None:
+        """While the tracker is in doubt, the time that it takes is no measure of the delay."""
+        if self._timing and self._sent and sure:
             self._note_delay(self._picture_time_s - self._sent[-1])
         self._timing = False
 
     def note_loss(self) -> None:
         """The wait for a lost tap is no measure of the delay."""
-        self._timing, self._losses = False, self._losses + 1
+        self._timing = False
 
     def end_burst(self, lost: int) -> None:
         """No tap is in flight any more."""
         self.spacing.learn(list(self._burst_gaps_s), self.hold_s, min(max(0, lost), len(self._burst_gaps_s)))
         self._burst_gaps_s.clear()
+        self._losses += lost > 0
 
     def drop_burst(self) -> None:
         self._burst_gaps_s.clear()

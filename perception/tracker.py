@@ -23,12 +23,12 @@ SETTLE_S = 0.45
 
 # Costs are in natural logarithms of likelihood.
 MARGIN = 8.0
-MOST_GUESSES = 8
+MOST_GUESSES = 12
 AFRESH_COST = 12.0
 SURPRISE_COST = 9.0
 FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
-OVERDUE_COST = 2.3
+DEAREST_LOSS = 5.0
 IMPATIENT_AT = 3.0
 TRUST = 1.5
 BARE_FRAMES = 5
@@ -56,6 +56,11 @@ class Guess(NamedTuple):
     surprised: bool = False
     """The last frame showed a chop when no tap was in flight."""
     overdue: bool = False
+
+    @property
+    def sunk(self) -> int:
+        """The chops that the picture shows in full."""
+        return math.floor(self.position + ON_LINE)
 
     def slot(self, number: int) -> Slot:
         index = number - self.landed
@@ -111,9 +116,9 @@ class Tracker:
             # An unlikely guess that also needs an unheard-of delay is too much of a coincidence to wait for.
             patience = max(0.1, 1 + guess.score / IMPATIENT_AT)
             recent = sum(late < patience for late in lateness)
-            limit = min(guess.limit, max(guess.landed, math.floor(guess.position + ON_LINE) + recent))
+            limit = min(guess.limit, max(guess.landed, guess.sunk + recent))
             overdue = guess.limit - guess.landed > on_time
-            score = guess.score - OVERDUE_COST * (overdue and not guess.overdue)
+            score = guess.score - self._cost_of_loss * (overdue and not guess.overdue)
             guesses.append(
                 guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue)
             )
@@ -121,8 +126,7 @@ class Tracker:
 
     def conclude(self) -> None:
         """Every tap has had its time. If the picture fits their all having landed, none is still on its way."""
-        # One look cannot rule a lost tap out, so the round's own rate of loss has to help.
-        cost = math.log((4 * self.best.landed + 50) / (5 * max(0, self.best.lost) + 1))
+        cost = self._cost_of_loss
         guesses = _survivors([g._replace(score=g.score - cost * (g.limit - g.landed)) for g in self._guesses])
         if any(guess.limit == guess.landed and guess.score > -1 for guess in guesses):
             self._guesses = _survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
@@ -178,6 +182,11 @@ class Tracker:
         if abs(self.best.position - self._resting_position) > 0.15:
             self._resting_position, self.still_s = self.best.position, 0.0
 
+    @property
+    def _cost_of_loss(self) -> float:
+        """From the round's own rate of loss."""
+        return min(DEAREST_LOSS, math.log((4 * self.best.landed + 20) / (5 * max(0, self.best.lost) + 1) + 5))
+
     def _afresh(self, score: float) -> Guess:
         best = self.best
         return Guess(score, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
@@ -185,11 +194,11 @@ class Tracker:
     def _moves(self, guess: Guess, phase: float, frames: float) -> list[tuple[int, float]]:
         """Whole rows that the tree may have sunk by now, each with what is odd about it."""
         lowest = guess.position - (ON_LINE if self._measured_frames > 1 else 0.55)
-        first = math.ceil(max(lowest, guess.landed - 1) - phase)
+        first = math.ceil(max(lowest, guess.landed - 1 + ON_LINE / 2, guess.sunk - ON_LINE) - phase)
         spread = max(SMOOTHEST, self._jerkiness) * self._span
         moves = []
         # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
-        for base in range(first, first + (ROWS if guess.slots else 1)):
+        for base in range(first, max(first + ROWS, guess.limit + 1) if guess.slots else first + 1):
             advance = base + phase - guess.position
             unsent = math.ceil(base + phase - ON_LINE) - guess.limit
             impossible = TOO_FAST_COST * max(0, advance - 0.3 - 1.15 * self._span)
@@ -224,7 +233,8 @@ def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> 
             left_odds, right_odds = max(left_odds, 0.85), max(right_odds, 0.85)
         total = left * left_odds + right * right_odds + 1 - left - right
         likelihood *= total
-        if not low or (settled and _is_open(left, right)):
+        # A branch that was surely seen is never given up for being unseen among the debris.
+        if not low or (settled and max(left, right) < 0.99) or (settled and min(left, right) > NEGLIGIBLE_RISK / 2):
             slots[index] = (
                 min(0.998, max(left * left_odds / total, min(left, least_risk))),
                 min(0.998, max(right * right_odds / total, min(right, least_risk))),
@@ -237,7 +247,7 @@ def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> 
         parent.limit + unsent,
         parent.lost - unsent,
         tuple(slots),
-        max(0, position - parent.position) / step.frames,
+        min(1.0, max(0, position - parent.position) / step.frames),
         unsent > 0,
         parent.overdue,
     )
@@ -265,10 +275,6 @@ def _above(slot: Slot) -> Slot:
     left, right = slot
     over_empty = 0.35 * (1 - left - right)
     return over_empty + 0.03 * left + 0.002 * right, over_empty + 0.03 * right + 0.002 * left
-
-
-def _is_open(left: float, right: float) -> bool:
-    return min(left, right) > NEGLIGIBLE_RISK / 2 or NEGLIGIBLE_RISK / 2 < max(left, right) < 0.99
 
 
 def _likeliest(slot: Slot) -> int:

@@ -30,7 +30,11 @@ def test_a_version_1_policy(tmp_path):
 
 def test_a_version_1_detector():
     """It has the format's inputs, outputs and metadata, and a network too small to see anything."""
-    lines = in_process("replay", SAMPLES / "dataset-1", "--json", "--detector", SAMPLES / "detector-1.onnx").succeeded().lines
+    lines = (
+        in_process("replay", SAMPLES / "dataset-1", "--json", "--detector", SAMPLES / "detector-1.onnx")
+        .succeeded()
+        .lines
+    )
     assert [line["screen"] for line in lines] == ["other"] * 2
 
 
