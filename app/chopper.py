@@ -13,7 +13,7 @@ FLAT_OUT_RISK = 0.03
 MOST_IN_FLIGHT = 4
 """Any more could, behind a stall, leave no branch in the picture that was there before."""
 
-STUCK_S = 1.0
+STUCK_S, STUCK_PICTURES = 1.3, 40
 """With no tap in flight and none allowed for this long, the tracker must be wrong."""
 
 
@@ -32,7 +32,7 @@ class Chopper:
         self._policy, self._pacer, self._pace = policy, pacer, pace
         self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
         self._lost_before_burst = self._explained_losses = 0
-        self._busy_s: float | None = None
+        self._idle_pictures = 0
         self._tapped_since_picture = False
         pacer.drop_burst()
 
@@ -45,8 +45,8 @@ class Chopper:
         self, sightings: Sequence[Sighting], clear_height: float, now_s: float, changed: bool, after_taps: bool = False
     ) -> None:
         tracker = self.tracker
-        # A repeated picture may be a frozen one, behind which taps have landed.
-        if not changed and tracker.in_flight:
+        # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
+        if not changed and tracker.best.limit:
             return
         landed = tracker.best.landed
         tracker.see(sightings, clear_height, now_s, sparse=after_taps)
@@ -55,11 +55,12 @@ class Chopper:
         if after_taps:
             self._conclude(tracker.best.landed - landed)
         self._settle_taps(now_s)
-        if tracker.in_flight or self._busy_s is None:
-            self._busy_s = now_s
-        elif now_s - self._busy_s > STUCK_S + self._pacer.patience_s:
+        self._idle_pictures = (
+            0 if tracker.in_flight else self._idle_pictures + (STUCK_PICTURES // 5 if after_taps else 1)
+        )
+        if self._idle_pictures > STUCK_PICTURES and tracker.still_s > STUCK_S:
             tracker.forget()
-            self._busy_s = now_s
+            self._idle_pictures = 0
 
     def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
         """The tap to send now, if any. It counts as sent."""
@@ -77,7 +78,7 @@ class Chopper:
             return None
         tracker.note_tap()
         pacer.note_tap(now_s, firm=one_at_a_time)
-        self._busy_s, self._tapped_since_picture = now_s, True
+        self._idle_pictures, self._tapped_since_picture = 0, True
         return Choice(side, state)
 
     @property

@@ -86,6 +86,8 @@ class Pilot:
         if sight.changed:
             self._changed_s = now_s
         self._watch_button(reading.play_button, now_s)
+        if reading.screen is not Screen.PLAY and self.game:  # The last taps of a round are always in vain.
+            self._fruitless_taps = 0
         if reading.screen is Screen.PLAY and reading.trunk:
             self._see_play(sight, reading.trunk)
         elif reading.screen is Screen.OVER and self.game and self.survey:

@@ -6,6 +6,7 @@ while it is high and clear. Lower down, where debris flies, boxes only help to t
 
 import math
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..basics.side import ROWS, Side, State
@@ -34,6 +35,9 @@ TRUST = 1.5
 BARE_FRAMES = 5
 
 FRAME_S = 1 / 60
+STEEPEST = 0.4
+"""The most by which a frame raises the speed: a jump between two frames says little about the next."""
+
 SMOOTHEST = 0.15
 """Rows by which even the smoothest fall strays, in a frame, from its last speed."""
 
@@ -205,7 +209,11 @@ class Tracker:
             impossible += SURPRISE_COST * max(0, unsent) * self._knows_taps
             if moves and impossible - guess.score > 1.5 * MARGIN:
                 break
-            jerk = (advance - guess.speed * frames) / spread if self._measured_frames > 2 else 0
+            jerk = (
+                (advance - min(guess.speed * frames, guess.limit - guess.position))
+                / spread
+                * (self._measured_frames > 2)
+            )
             # The slight cost of any movement breaks the tie in `L . L . L .`.
             moves.append((base, impossible + 1.5 * math.log1p(jerk**2 / 2) + 0.1 * advance))
         return moves
@@ -247,7 +255,7 @@ def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> 
         parent.limit + unsent,
         parent.lost - unsent,
         tuple(slots),
-        min(1.0, max(0, position - parent.position) / step.frames),
+        min(1.0, parent.speed + STEEPEST, max(0, position - parent.position) / step.frames),
         unsent > 0,
         parent.overdue,
     )
@@ -262,12 +270,21 @@ def _survivors(guesses: list[Guess]) -> list[Guess]:
         if guess.score < top - MARGIN or len(merged) == MOST_GUESSES:
             break
         account = guess.limit - guess.landed, guess.landed - guess.position > 0.25, guess.state(guess.landed)
-        twin = merged.setdefault(account, guess._replace(score=guess.score - top))
-        if guess.lost < twin.lost and guess.score - top > twin.score - 1:
-            # The picture cannot tell them apart, and taps usually land.
-            shift = guess.landed - twin.landed
-            merged[account] = guess._replace(score=twin.score, position=twin.position + shift, slots=twin.slots)
+        guess = guess._replace(score=guess.score - top)
+        merged[account] = _merge(merged[account], guess) if account in merged else guess
     return list(merged.values())
+
+
+def _merge(likelier: Guess, other: Guess) -> Guess:
+    """A slot that one of them has never read keeps its share of the risk."""
+    weight = math.exp(other.score - likelier.score)
+    pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=UNKNOWN)
+    slots = tuple((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
+    if other.lost < likelier.lost and other.score > likelier.score - 1:
+        # The picture cannot tell them apart, and taps usually land.
+        position = likelier.position + other.landed - likelier.landed
+        return other._replace(score=likelier.score, position=position, slots=slots)
+    return likelier._replace(slots=slots)
 
 
 def _above(slot: Slot) -> Slot:

@@ -9,7 +9,7 @@ from .boxes import Box, Kind
 from .detector import Detector
 from .finder import TALLEST_GAME, find_game
 from .lens import Lens
-from .reading import CONVINCING, Reading, read_screen
+from .reading import CONVINCING, Reading, read_screen, stands_beside
 from .survey import game_area
 
 SEARCH_AFTER_S = 0.2
@@ -59,7 +59,10 @@ class _Lock:
             in_place = known and max(abs(box.x - known.x), abs(box.bottom - known.bottom)) < slack
             if known and in_place and abs(box.width / known.width - 1) < 0.12:
                 return True
-        return False
+        # After a death, board and button may hide nearly all of the trunk.
+        sure = [box for box in boxes if box.confidence >= CONVINCING]
+        centred = any(box.kind in (Kind.MENU, Kind.PLAY_BUTTON) and abs(box.x - self.trunk.x) < slack for box in sure)
+        return centred and any(box.kind is Kind.TOMBSTONE and stands_beside(box, self.trunk) for box in sure)
 
 
 class Watcher:
