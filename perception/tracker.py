@@ -29,7 +29,7 @@ AFRESH_COST = 12.0
 SURPRISE_COST = 9.0
 FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
-DEAREST_LOSS = 5.0
+OVERDUE_COST = 2.0
 IMPATIENT_AT = 3.0
 TRUST = 1.5
 BARE_FRAMES = 5
@@ -122,7 +122,7 @@ class Tracker:
             recent = sum(late < patience for late in lateness)
             limit = min(guess.limit, max(guess.landed, guess.sunk + recent))
             overdue = guess.limit - guess.landed > on_time
-            score = guess.score - self._cost_of_loss * (overdue and not guess.overdue)
+            score = guess.score - OVERDUE_COST * (overdue and not guess.overdue)
             guesses.append(
                 guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue)
             )
@@ -130,7 +130,8 @@ class Tracker:
 
     def conclude(self) -> None:
         """Every tap has had its time. If the picture fits their all having landed, none is still on its way."""
-        cost = self._cost_of_loss
+        # One look cannot rule a lost tap out, so the round's own rate of loss has to help.
+        cost = min(5.0, math.log((4 * self.best.landed + 20) / (5 * max(0, self.best.lost) + 1) + 5))
         guesses = _survivors([g._replace(score=g.score - cost * (g.limit - g.landed)) for g in self._guesses])
         if any(guess.limit == guess.landed and guess.score > -1 for guess in guesses):
             self._guesses = _survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
@@ -185,11 +186,6 @@ class Tracker:
         self.still_s += elapsed_s
         if abs(self.best.position - self._resting_position) > 0.15:
             self._resting_position, self.still_s = self.best.position, 0.0
-
-    @property
-    def _cost_of_loss(self) -> float:
-        """From the round's own rate of loss."""
-        return min(DEAREST_LOSS, math.log((4 * self.best.landed + 20) / (5 * max(0, self.best.lost) + 1) + 5))
 
     def _afresh(self, score: float) -> Guess:
         best = self.best
@@ -279,7 +275,8 @@ def _merge(likelier: Guess, other: Guess) -> Guess:
     """A slot that one of them has never read keeps its share of the risk."""
     weight = math.exp(other.score - likelier.score)
     pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=UNKNOWN)
-    slots = tuple((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
+    risks = ((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
+    slots = tuple((left / max(1, left + right), right / max(1, left + right)) for left, right in risks)
     if other.lost < likelier.lost and other.score > likelier.score - 1:
         # The picture cannot tell them apart, and taps usually land.
         position = likelier.position + other.landed - likelier.landed
