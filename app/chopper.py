@@ -49,7 +49,7 @@ class Chopper:
         if not changed and tracker.best.limit:
             return
         landed = tracker.best.landed
-        tracker.see(sightings, clear_height, now_s, sparse=after_taps)
+        tracker.see(sightings, clear_height, now_s, self._pacer.too_young(now_s), after_taps)
         if self._pace is Pace.WATCHING:
             return
         if after_taps:

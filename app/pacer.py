@@ -17,6 +17,7 @@ class Pacer:
         self.pictures_wait_long_enough = True
         self._delays_s: deque[float] = deque(maxlen=40)
         self._sent: deque[float] = deque()
+        self._last_taps_s: deque[float] = deque(maxlen=8)
         self._burst_gaps_s: deque[float] = deque(maxlen=LONGEST_BURST)
         self._tapped_s = self._pictured_s = float("-inf")
         # Taps age only as fast as the picture moves on: behind a frozen one they may well have landed.
@@ -57,7 +58,13 @@ class Pacer:
     def in_burst(self) -> bool:
         return bool(self._burst_gaps_s)
 
+    def too_young(self, now_s: float) -> int:
+        """Taps sent so lately that no picture can show them yet."""
+        soonest_s = 0.7 * min(self._delays_s, default=0)
+        return sum(now_s - sent_s < soonest_s for sent_s in self._last_taps_s)
+
     def note_tap(self, now_s: float, firm: bool) -> None:
+        self._last_taps_s.append(now_s)
         self.hold_s = 1.5 * FIRM_HOLD_S if firm else self.spacing.hold_s
         self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
         self._sent.append(self._picture_time_s + self._credit_s(now_s))

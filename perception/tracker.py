@@ -29,6 +29,7 @@ AFRESH_COST = 12.0
 SURPRISE_COST = 9.0
 FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
+TOO_EARLY_COST = 4.0
 OVERDUE_COST = 2.0
 IMPATIENT_AT = 3.0
 TRUST = 1.5
@@ -152,9 +153,17 @@ class Tracker:
         self._guesses = [self._afresh(0)]
         self.still_s = 0.0
 
-    def see(self, sightings: Sequence[Sighting], clear_height: float, time_s: float, sparse: bool = False) -> None:
+    def see(
+        self,
+        sightings: Sequence[Sighting],
+        clear_height: float,
+        time_s: float,
+        too_young: int = 0,
+        sparse: bool = False,
+    ) -> None:
         """Take in one frame. Nothing hides a branch between the debris and `clear_height`.
 
+        The newest `too_young` taps can hardly show yet.
         `sparse` frames are so far apart that a branch may get only one look, and that as low as row 5.
         """
         elapsed_s = 0.06 if self._time_s is None else time_s - self._time_s
@@ -177,7 +186,7 @@ class Tracker:
             settled |= sparse and not self.in_flight and not falling
             evidence = lines(sightings, phase, clear_height, settled, low_weight, sparse)
             for parent in parents:
-                for base, cost in self._moves(parent, phase, frames):
+                for base, cost in self._moves(parent, phase, frames, too_young):
                     step = _Step(base, phase, cost + FALLING_COST * falling, frames)
                     children.append(_follow(parent, step, evidence, settled))
         self._guesses = _survivors(children)
@@ -191,7 +200,7 @@ class Tracker:
         best = self.best
         return Guess(score, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
 
-    def _moves(self, guess: Guess, phase: float, frames: float) -> list[tuple[int, float]]:
+    def _moves(self, guess: Guess, phase: float, frames: float, too_young: int) -> list[tuple[int, float]]:
         """Whole rows that the tree may have sunk by now, each with what is odd about it."""
         lowest = guess.position - (ON_LINE if self._measured_frames > 1 else 0.55)
         first = math.ceil(max(lowest, guess.landed - 1 + ON_LINE / 2, guess.sunk - ON_LINE) - phase)
@@ -203,6 +212,7 @@ class Tracker:
             unsent = math.ceil(base + phase - ON_LINE) - guess.limit
             impossible = TOO_FAST_COST * max(0, advance - 0.3 - 1.15 * self._span)
             impossible += SURPRISE_COST * max(0, unsent) * self._knows_taps
+            impossible += TOO_EARLY_COST * (0 >= unsent > max(-too_young, guess.landed - guess.limit))
             if moves and impossible - guess.score > 1.5 * MARGIN:
                 break
             jerk = (
