@@ -40,7 +40,7 @@ class Pacer:
     @property
     def patience_s(self) -> float:
         """To give up on a tap that then lands can kill. So it is long, unless losses are common enough to matter."""
-        return 1.5 * self._longest_s + 0.05 + 0.3 / (1 + self._losses)
+        return 1.5 * self._longest_s + 0.13 + 0.22 / (1 + self._losses)
 
     @property
     def lateness(self) -> list[float]:

@@ -58,7 +58,7 @@ def methods() -> None:
 
 def soak() -> None:
     heading("Minute", "Chops", "Deaths by branch", "Threads", "Open files", "Memory, MB")
-    with world_and_command() as (world, command), closing(Phone(world.folder)) as phone:
+    with world_and_command() as (world, command), closing(Phone(world.folder, size=(540, 960))) as phone:
         bot = command.start("play", "--adb", "--scrcpy-server", world.jar)
         for drop in range(1, DROPS + 1):
             time.sleep(SOAK_S / DROPS / 2)
