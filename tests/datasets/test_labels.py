@@ -1,5 +1,8 @@
+import os
 import shutil
 import signal
+import subprocess
+import sys
 from dataclasses import replace
 
 import cv2
@@ -179,3 +182,22 @@ def test_training_on_a_dataset_gives_weights_that_load(dataset, tmp_path, model)
         .lines
     )
     assert {line["screen"] for line in lines} == {"other" if model else "play"}
+
+
+def test_training_makes_no_network_request(dataset, tmp_path):
+    """In a clean process, since ultralytics keeps quiet under pytest."""
+    script = """
+import socket, sys
+def watch(event, arguments):
+    connects = event == "socket.connect" and arguments[0].family != socket.AF_UNIX
+    if connects or event in ("socket.getaddrinfo", "socket.gethostbyname"):
+        print("NETWORK", event, arguments)
+        raise OSError
+sys.addaudithook(watch)
+from timbertap.app.cli import main
+main()
+"""
+    arguments = "train", "detector", dataset.folder, "--out", tmp_path / "weights", "--steps", "1"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(("PYTEST", "YOLO", "CI"))}
+    said = subprocess.check_output([sys.executable, "-c", script, *arguments], env=environment, text=True)
+    assert ("mAP" in said, "NETWORK" in said) == (True, False)
