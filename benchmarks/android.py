@@ -38,7 +38,7 @@ def methods() -> None:
         ("screencap", "input", slow),
     ]
     with world_and_command() as (world, command):
-        for (frames, taps, faults), transport in ((pair, each) for pair in pairs for each in TRANSPORTS):
+        for (frames, taps, faults), transport in zip(pairs, [*TRANSPORTS] * 2, strict=True):
             with closing(Phone(world.folder, **faults)) as phone:
                 options = (
                     "--frames",

@@ -101,9 +101,10 @@ def race() -> None:
 
 
 def outside() -> None:
-    heading("500,000 steps", "Ours, seeds 0 to 2", "Stable-Baselines3's defaults with 16 envs, seed 0")
+    heading("500,000 steps", "Ours, for each seed", "Stable-Baselines3's defaults with 16 envs, seed 0")
     for envs in (recipes.Envs("CartPole-v1"), recipes.Envs("Acrobot-v1"), FLAPPY):
-        scores = [score(ours(recipes.Recipe(envs, recipes.CONTROL), seed=seed)[0], envs, 30) for seed in range(3)]
+        seeds = range(1 if envs is FLAPPY else 3)
+        scores = [score(ours(recipes.Recipe(envs, recipes.CONTROL), seed=seed)[0], envs, 30) for seed in seeds]
         peer = f"{score(theirs(envs, 16, 500_000, [])[0], envs, 30):.1f}" if envs is FLAPPY else ""
         row(envs.name.split(":")[-1], ", ".join(f"{each:.1f}" for each in scores), peer)
 

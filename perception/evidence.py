@@ -15,6 +15,8 @@ LAUNCH_HEIGHT = 0.8
 HUD_ROWS = 0.9
 """Above the clear part of the tree, a branch may show for this many rows more."""
 
+SURE_UNDER_HUD = 0.7
+
 ON_LINE = 0.3
 """Rows by which a box may miss its line and still be that line's branch."""
 
@@ -55,7 +57,12 @@ class Line(NamedTuple):
 
 def measured_phase(sightings: Sequence[Sighting], clear_height: float) -> float | None:
     """The share of a row, 0 to 1, by which the tree has sunk past a resting place, if a high branch tells."""
-    high = [seen for seen in sightings if DEBRIS_HEIGHT < seen.height < clear_height + HUD_ROWS]
+    # Among the lettering at the top, a doubtful box may be part of the scenery, and never move.
+    high = [
+        seen
+        for seen in sightings
+        if DEBRIS_HEIGHT < seen.height < clear_height + (HUD_ROWS if seen.confidence >= SURE_UNDER_HUD else -0.3)
+    ]
     if not high:
         return None
     surest = max(high, key=lambda seen: seen.confidence - (seen.height > clear_height)).height

@@ -121,7 +121,7 @@ class Tracker:
             # An unlikely guess that also needs an unheard-of delay is too much of a coincidence to wait for.
             patience = max(0.1, 1 + guess.score / IMPATIENT_AT)
             recent = sum(late < patience for late in lateness)
-            limit = min(guess.limit, max(guess.landed, guess.sunk + recent))
+            limit = min(guess.limit, guess.landed + recent)
             overdue = guess.limit - guess.landed > on_time
             score = guess.score - OVERDUE_COST * (overdue and not guess.overdue)
             guesses.append(
