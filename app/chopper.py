@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol
 
 from ..basics.side import Side, State
 from ..perception.evidence import Sighting
-from ..perception.tracker import NEGLIGIBLE_RISK, Tracker
+from ..perception.guess import NEGLIGIBLE_RISK
+from ..perception.tracker import Tracker
 from .pace import Pace
 from .pacer import Pacer
 

@@ -6,80 +6,31 @@ while it is high and clear. Lower down, where debris flies, boxes only help to t
 
 import math
 from collections.abc import Sequence
-from itertools import zip_longest
-from typing import NamedTuple
 
-from ..basics.side import ROWS, Side, State
-from .evidence import ON_LINE, Line, Sighting, lines, measured_phase, possible_phases
-
-Slot = tuple[float, float]
-"""The chances of a branch on the left and on the right."""
-
-UNKNOWN: Slot = (0.23, 0.23)
-NEGLIGIBLE_RISK = 0.004
-"""One clear look at an empty slot leaves more than this, so no single miss can kill."""
+from ..basics.side import ROWS, Side
+from .evidence import ON_LINE, Sighting, lines, measured_phase, possible_phases
+from .guess import MARGIN, Guess, Step, follow, survivors
 
 SETTLE_S = 0.45
 """Debris has left the picture this long after a chop."""
 
 # Costs are in natural logarithms of likelihood.
-MARGIN = 8.0
-MOST_GUESSES = 12
 AFRESH_COST = 12.0
 SURPRISE_COST = 9.0
 FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
 TOO_EARLY_COST = 4.0
 OVERDUE_COST = 2.0
-IMPATIENT_AT = 3.0
 TRUST = 1.5
+IMPATIENT_AT = 3.0
+"""A guess this far behind the best gets no patience for an overdue tap."""
+
 BARE_FRAMES = 5
+"""For this long after a bare stretch, the picture alone does not tell how far the tree has sunk."""
 
 FRAME_S = 1 / 60
-STEEPEST = 0.4
-"""The most by which a frame raises the speed: a jump between two frames says little about the next."""
-
 SMOOTHEST = 0.15
 """Rows by which even the smoothest fall strays, in a frame, from its last speed."""
-
-
-class Guess(NamedTuple):
-    """One account of the tree."""
-
-    score: float
-    position: float
-    """As the picture shows it: between two whole numbers while the tree falls."""
-    landed: int
-    """The chops that the picture proves."""
-    limit: int
-    """The chops there will be if every tap in flight lands."""
-    lost: int
-    slots: tuple[Slot, ...]
-    """From slot `landed` up."""
-    speed: float = 0.0
-    """Rows a frame."""
-    surprised: bool = False
-    """The last frame showed a chop when no tap was in flight."""
-    overdue: bool = False
-
-    @property
-    def sunk(self) -> int:
-        """The chops that the picture shows in full."""
-        return math.floor(self.position + ON_LINE)
-
-    def slot(self, number: int) -> Slot:
-        index = number - self.landed
-        if index < len(self.slots):
-            return self.slots[index]
-        return _above(self.slots[-1]) if self.slots and index == len(self.slots) else UNKNOWN
-
-    def risk(self, number: int, side: Side) -> float:
-        risk = self.slot(number)[side is Side.RIGHT]
-        # Nothing hangs right under a branch on the other side, which settles a slot that was hardly seen.
-        return risk * (1 - 0.995 * self.slot(number + 1)[side is Side.LEFT]) if risk < 0.4 else risk
-
-    def state(self, position: int) -> State:
-        return tuple(_likeliest(self.slot(position + height)) for height in reversed(range(ROWS)))
 
 
 class Tracker:
@@ -127,15 +78,15 @@ class Tracker:
             guesses.append(
                 guess._replace(score=score, limit=limit, lost=guess.lost + guess.limit - limit, overdue=overdue)
             )
-        self._guesses = _survivors(guesses)
+        self._guesses = survivors(guesses)
 
     def conclude(self) -> None:
         """Every tap has had its time. If the picture fits their all having landed, none is still on its way."""
         # One look cannot rule a lost tap out, so the round's own rate of loss has to help.
         cost = min(5.0, math.log((4 * self.best.landed + 20) / (5 * max(0, self.best.lost) + 1) + 5))
-        guesses = _survivors([g._replace(score=g.score - cost * (g.limit - g.landed)) for g in self._guesses])
+        guesses = survivors([g._replace(score=g.score - cost * (g.limit - g.landed)) for g in self._guesses])
         if any(guess.limit == guess.landed and guess.score > -1 for guess in guesses):
-            self._guesses = _survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
+            self._guesses = survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
 
     def expect(self, in_flight: int) -> None:
         """Trust the clock where the picture cannot tell, as on a bare stretch of trunk."""
@@ -144,7 +95,7 @@ class Tracker:
             self._usual_excess += 0.1 * (excesses[0] - self._usual_excess)
             return
         costs = (TRUST * abs(excess - self._usual_excess) for excess in excesses)
-        self._guesses = _survivors(
+        self._guesses = survivors(
             [g._replace(score=g.score - cost) for g, cost in zip(self._guesses, costs, strict=True)]
         )
 
@@ -187,9 +138,9 @@ class Tracker:
             evidence = lines(sightings, phase, clear_height, settled, low_weight, sparse)
             for parent in parents:
                 for base, cost in self._moves(parent, phase, frames, too_young):
-                    step = _Step(base, phase, cost + FALLING_COST * falling, frames)
-                    children.append(_follow(parent, step, evidence, settled))
-        self._guesses = _survivors(children)
+                    step = Step(base, phase, cost + FALLING_COST * falling, frames)
+                    children.append(follow(parent, step, evidence, settled))
+        self._guesses = survivors(children)
         if self._measured_frames > 2 and (self.in_flight or self.best.speed > 0.1):
             self._jerkiness += 0.02 * (abs(self.best.position - expected) / self._span - self._jerkiness)
         self.still_s += elapsed_s
@@ -223,83 +174,3 @@ class Tracker:
             # The slight cost of any movement breaks the tie in `L . L . L .`.
             moves.append((base, impossible + 1.5 * math.log1p(jerk**2 / 2) + 0.1 * advance))
         return moves
-
-
-class _Step(NamedTuple):
-    base: int
-    phase: float
-    cost: float
-    frames: float
-
-
-def _follow(parent: Guess, step: _Step, evidence: list[Line], settled: bool) -> Guess:
-    """Bayes' rule, slot by slot, for the tree at `base + phase`."""
-    position = step.base + step.phase
-    landed = max(parent.landed, math.ceil(position - ON_LINE))
-    slots = list(parent.slots[landed - parent.landed :])
-    likelihood = 1.0
-    for index, (left_odds, right_odds, least_risk, low) in enumerate(evidence[landed - step.base :]):
-        if index == len(slots):
-            slots.append(_above(slots[-1]) if slots else UNKNOWN)
-        left, right = slots[index]
-        if low and landed + index < parent.limit:
-            # A log leaves at the chop, before the tree has sunk to it, so its absence says little.
-            left_odds, right_odds = max(left_odds, 0.85), max(right_odds, 0.85)
-        total = left * left_odds + right * right_odds + 1 - left - right
-        likelihood *= total
-        # A branch that was surely seen is never given up for being unseen among the debris.
-        if not low or (settled and max(left, right) < 0.99) or (settled and min(left, right) > NEGLIGIBLE_RISK / 2):
-            slots[index] = (
-                min(0.998, max(left * left_odds / total, min(left, least_risk))),
-                min(0.998, max(right * right_odds / total, min(right, least_risk))),
-            )
-    unsent = max(0, landed - parent.limit)
-    return Guess(
-        parent.score - step.cost + math.log(likelihood),
-        position,
-        landed,
-        parent.limit + unsent,
-        parent.lost - unsent,
-        tuple(slots),
-        min(1.0, parent.speed + STEEPEST, max(0, position - parent.position) / step.frames),
-        unsent > 0,
-        parent.overdue,
-    )
-
-
-def _survivors(guesses: list[Guess]) -> list[Guess]:
-    """The likely guesses, best first and scored 0, with those that say the same thing merged."""
-    guesses.sort(key=lambda guess: -guess.score)
-    top = guesses[0].score
-    merged: dict[object, Guess] = {}
-    for guess in guesses:
-        if guess.score < top - MARGIN or len(merged) == MOST_GUESSES:
-            break
-        account = guess.limit - guess.landed, guess.landed - guess.position > 0.25, guess.state(guess.landed)
-        guess = guess._replace(score=guess.score - top)
-        merged[account] = _merge(merged[account], guess) if account in merged else guess
-    return list(merged.values())
-
-
-def _merge(likelier: Guess, other: Guess) -> Guess:
-    """A slot that one of them has never read keeps its share of the risk."""
-    weight = math.exp(other.score - likelier.score)
-    pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=UNKNOWN)
-    risks = ((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
-    slots = tuple((left / max(1, left + right), right / max(1, left + right)) for left, right in risks)
-    if other.lost < likelier.lost and other.score > likelier.score - 1:
-        # The picture cannot tell them apart, and taps usually land.
-        position = likelier.position + other.landed - likelier.landed
-        return other._replace(score=likelier.score, position=position, slots=slots)
-    return likelier._replace(slots=slots)
-
-
-def _above(slot: Slot) -> Slot:
-    """What is likely over a slot. No game can be survived that has opposite branches in adjacent rows."""
-    left, right = slot
-    over_empty = 0.35 * (1 - left - right)
-    return over_empty + 0.03 * left + 0.002 * right, over_empty + 0.03 * right + 0.002 * left
-
-
-def _likeliest(slot: Slot) -> int:
-    return -1 if slot[0] > 0.5 else int(slot[1] > 0.5)

@@ -2,7 +2,8 @@ import pytest
 
 from timbertap.basics.side import Side
 from timbertap.perception.evidence import Sighting
-from timbertap.perception.tracker import NEGLIGIBLE_RISK, Tracker
+from timbertap.perception.guess import NEGLIGIBLE_RISK
+from timbertap.perception.tracker import Tracker
 
 L, R = Side.LEFT, Side.RIGHT
 
