@@ -3,7 +3,7 @@
 from collections import deque
 from random import Random
 
-from ..basics.frame import Area, Frame
+from ..basics.frame import Area, Frame, Pixels
 from ..basics.tap import Tap
 from ..games.timberman.machine import TICK_S, Machine, Snapshot
 from ..games.timberman.renderer import DEFAULT_SIZE, Renderer
@@ -29,6 +29,7 @@ class Bench:
         self._renderer = Renderer()
         self._taps: deque[tuple[float, Tap]] = deque()
         self._snapshots: deque[tuple[float, Snapshot]] = deque()
+        self._drawn: tuple[Snapshot, Pixels] | None = None
         self._tick_s = clock.now()
 
     def tap(self, tap: Tap) -> None:
@@ -36,14 +37,28 @@ class Bench:
             self._taps.append((self._clock.now() + self._one_way_s, tap))
 
     def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
-        arrival_s = self._snapshots[0][0] if self._snapshots else self._tick_s + self._one_way_s
-        self._clock.sleep(max(0.0, min(timeout_s, arrival_s - self._clock.now())))
-        now_s = self._clock.now() + 1e-9
-        self._catch_up(now_s)
+        deadline_s = self._clock.now() + timeout_s
+        if not self._snapshots:
+            self._wait_until(min(deadline_s, self._tick_s))
+        if self._snapshots:
+            # A device draws while the last picture is on its way, so drawing adds nothing to the delay.
+            arrival_s, coming = self._snapshots[0]
+            if self._clock.now() < arrival_s <= deadline_s:
+                self._picture_of(coming)
+            self._wait_until(min(deadline_s, arrival_s))
         newest = None
-        while self._snapshots and self._snapshots[0][0] <= now_s:
+        while self._snapshots and self._snapshots[0][0] <= self._clock.now() + 1e-9:
             newest = self._snapshots.popleft()[1]
-        return Frame(self._renderer.pixels(newest, self._size)) if newest else None
+        return Frame(self._picture_of(newest)) if newest else None
+
+    def _picture_of(self, snapshot: Snapshot) -> Pixels:
+        if self._drawn is None or self._drawn[0] is not snapshot:
+            self._drawn = snapshot, self._renderer.pixels(snapshot, self._size)
+        return self._drawn[1]
+
+    def _wait_until(self, time_s: float) -> None:
+        self._clock.sleep(max(0.0, time_s - self._clock.now()))
+        self._catch_up(self._clock.now() + 1e-9)
 
     def _catch_up(self, now_s: float) -> None:
         while self._tick_s <= now_s:

@@ -14,7 +14,7 @@ from adb_shell.auth.sign_pythonrsa import PythonRSASigner
 from adb_shell.hidden_helpers import _AdbTransactionInfo
 from adb_shell.transport.tcp_transport import TcpTransport
 
-from .link import TIMEOUT_S, Stream
+from .link import TIMEOUT_S, Stream, WakingSocket
 
 _FOR_EVER_S = 1e9
 """adb-shell's own deadlines are off: the socket has the only one."""
@@ -49,8 +49,16 @@ class _Transport(TcpTransport):
     """Without the 40 ms that Nagle's algorithm adds, and without spinning once the device has gone."""
 
     def connect(self, transport_timeout_s: float) -> None:
-        self.socket = self._connection = socket.create_connection((self._host, self._port), transport_timeout_s)
+        self.socket = WakingSocket(
+            fileno=socket.create_connection((self._host, self._port), transport_timeout_s).detach()
+        )
+        self.socket.settimeout(transport_timeout_s)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def close(self) -> None:
+        """From any thread, any number of times."""
+        if hasattr(self, "socket"):
+            self.socket.close()
 
     def bulk_read(self, numbytes: int, transport_timeout_s: float) -> bytes:
         if numbytes > constants.MAX_ADB_DATA:

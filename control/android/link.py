@@ -1,7 +1,8 @@
 """All that the bot needs of ADB: open a service on a device, and get a stream of bytes."""
 
+import socket
 import struct
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Protocol
 
 from ...basics.errors import TimbertapError
@@ -26,6 +27,15 @@ class Stream(Protocol):
     def settimeout(self, seconds: float | None, /) -> None: ...
 
     def close(self) -> None: ...
+
+
+class WakingSocket(socket.socket):
+    """Closing it wakes a thread that is reading."""
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.shutdown(socket.SHUT_RDWR)
+        super().close()
 
 
 class Device(Protocol):

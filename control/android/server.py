@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, suppress
 
 import adbutils
 
-from .link import TIMEOUT_S, Stream
+from .link import TIMEOUT_S, Stream, WakingSocket
 
 _client = adbutils.AdbClient(socket_timeout=TIMEOUT_S)
 
@@ -29,7 +29,7 @@ class ServerDevice:
                     connection.check_okay()
                 except adbutils.AdbError as error:
                     raise ConnectionRefusedError(f"the device refused {service}") from error
-                stream = _Socket(fileno=plain.detach())
+                stream = WakingSocket(fileno=plain.detach())
         stream.settimeout(TIMEOUT_S)
         return stream
 
@@ -53,13 +53,6 @@ def listed_devices() -> dict[str, str]:
 def connect(address: str) -> None:
     with suppress(OSError), _failing_as_a_socket():
         _client.connect(address)
-
-
-class _Socket(socket.socket):
-    def close(self) -> None:
-        with suppress(OSError):
-            self.shutdown(socket.SHUT_RDWR)
-        super().close()
 
 
 @contextmanager
