@@ -10,7 +10,9 @@ from ..perception.tracker import Tracker
 from .pace import Pace
 from .pacer import Pacer
 
-FLAT_OUT_RISK = 0.03
+FLAT_OUT_RISK = 0.018
+"""One clear look at an empty slot is enough, but no number of looks under the HUD."""
+
 MOST_IN_FLIGHT = 4
 """Any more could, behind a stall, leave no branch in the picture that was there before."""
 
@@ -50,7 +52,9 @@ class Chopper:
         if not changed and tracker.best.limit:
             return
         landed = tracker.best.landed
-        tracker.see(sightings, clear_height, now_s, self._pacer.too_young(now_s), after_taps)
+        # To doubt a chop is safe only while every tap in flight is doubted too.
+        too_young = 0 if self._pace is Pace.FLAT_OUT else self._pacer.too_young(now_s)
+        tracker.see(sightings, clear_height, now_s, too_young, after_taps)
         if self._pace is Pace.WATCHING:
             return
         if after_taps:

@@ -73,7 +73,7 @@ class Pacer:
     def note_new_picture(self, now_s: float) -> None:
         credit_s = self._credit_s(now_s)
         self._picture_time_s += credit_s
-        self._interval_s += 0.2 * (credit_s - self._interval_s)
+        self._interval_s += 0.4 * (credit_s - self._interval_s)
         self._pictured_s = now_s
         while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
             self._sent.popleft()

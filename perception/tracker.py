@@ -22,6 +22,9 @@ TOO_FAST_COST = 6.0
 TOO_EARLY_COST = 4.0
 OVERDUE_COST = 2.0
 TRUST = 1.5
+TIMED_FRAMES = 60
+"""The clock is trusted only once it has been compared with this many pictures."""
+
 IMPATIENT_AT = 3.0
 """A guess this far behind the best gets no patience for an overdue tap."""
 
@@ -40,7 +43,7 @@ class Tracker:
         self._guesses = [Guess(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
         self._span = self._resting_position = self._usual_excess = 0.0
-        self._jerkiness, self._measured_frames = 0.4, 0
+        self._jerkiness, self._measured_frames, self._timed_frames = 0.4, 0, 0
         self.still_s = 0.0
         """How long the tree has stood where it is."""
 
@@ -93,6 +96,8 @@ class Tracker:
         excesses = [guess.limit - guess.landed - in_flight for guess in self._guesses]
         if self._measured_frames > BARE_FRAMES:
             self._usual_excess += 0.1 * (excesses[0] - self._usual_excess)
+            self._timed_frames += 1
+        if self._measured_frames > BARE_FRAMES or self._timed_frames < TIMED_FRAMES:
             return
         costs = (TRUST * abs(excess - self._usual_excess) for excess in excesses)
         self._guesses = survivors(

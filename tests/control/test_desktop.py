@@ -27,7 +27,9 @@ def x11(display):
 
 def open_game(timbertap, *options):
     game = timbertap.start("game", "--size", "360x640", "--json", *options)
-    window = xdotool("search", "--sync", "--onlyvisible", "--pid", game.process.pid)
+    # A search fails if a window goes away meanwhile, and the game opens a passing one first.
+    search = ["xdotool", "search", "--onlyvisible", "--pid", str(game.process.pid)]
+    window = wait_for(lambda: subprocess.run(search, capture_output=True, text=True).stdout.strip())
     xdotool("windowmove", "--sync", window, 100, 60, "mousemove", 1200, 40)
     return game, window
 
