@@ -71,9 +71,8 @@ class Pacer:
         self._tapped_s, self._timing = now_s, True
 
     def note_new_picture(self, now_s: float) -> None:
-        credit_s = self._credit_s(now_s)
-        self._picture_time_s += credit_s
-        self._interval_s += 0.4 * (credit_s - self._interval_s)
+        self._picture_time_s += self._credit_s(now_s)
+        self._interval_s = min(1.0, now_s - self._pictured_s)
         self._pictured_s = now_s
         while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
             self._sent.popleft()
@@ -110,4 +109,5 @@ class Pacer:
         self._longest_s = max(self._delays_s) + 0.3 / len(self._delays_s)
 
     def _credit_s(self, now_s: float) -> float:
+        """One long gap between pictures may be a freeze. A second one is how this picture moves."""
         return min(now_s - self._pictured_s, max(0.06, 2 * self._interval_s))
