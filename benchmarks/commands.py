@@ -41,7 +41,7 @@ def start() -> None:
 
 
 def replay() -> None:
-    for seconds in (30, 300):
+    for seconds in (15, 150):
         run, size = folder / f"run{seconds}", f"a recording of {seconds} s"
         virtual_run(seconds=seconds, record=run, timed=False)
         timed("replay", size, "replay", run)
