@@ -75,6 +75,8 @@ def timbertap():
 @pytest.fixture
 def display(private_home, monkeypatch):
     program("xdotool")
+    # A window would load Mesa's LLVM, after which importing torch's own copy crashes the process.
+    monkeypatch.setenv("SDL_FRAMEBUFFER_ACCELERATION", "0")
     server = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
     with running(server) as process:
         monkeypatch.setenv("DISPLAY", f":{process.stdout.readline().strip()}")
