@@ -1,5 +1,6 @@
 """The bot against the built-in game, with something to look at."""
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ from .session import Plan, Session
 from .terminal import messages
 
 FILM_SIZE, FILM_PERIOD_S, FILM_PICTURES = (270, 480), 0.04, 75
-FILM_FROM_CHOP = 30
+FILM_UNTIL_CHOP = 100
 SHOWN_SIZE, SHOWN_PERIOD_S = (360, 640), 0.03
 
 
@@ -50,16 +51,16 @@ def true_results(machine: Machine) -> list[Result]:
 
 
 class _Film:
-    """Keeps three seconds of play: from the 30th chop on, or the start if the run gets no further."""
+    """Keeps the three seconds before the 100th chop, or the last three if the run gets no further."""
 
     def __init__(self) -> None:
-        self.pictures: list[tuple[Pixels, Area, Moment]] = []
-        self._due_s, self._up_to_speed = float("-inf"), False
+        self.pictures: deque[tuple[Pixels, Area, Moment]] = deque(maxlen=FILM_PICTURES)
+        self._due_s = float("-inf")
 
     def __call__(self, moment: Moment) -> None:
-        if moment.chops >= FILM_FROM_CHOP and not self._up_to_speed:
-            self.pictures, self._up_to_speed = [], True
-        if moment.frame and moment.time_s >= self._due_s and len(self.pictures) < FILM_PICTURES:
+        if moment.chops >= FILM_UNTIL_CHOP:
+            self._due_s = float("inf")
+        if moment.frame and moment.time_s >= self._due_s:
             self._due_s = max(self._due_s + FILM_PERIOD_S, moment.time_s)
             self.pictures.append((shrunk(moment.frame, FILM_SIZE), moment.frame.area, replace(moment, frame=None)))
 
