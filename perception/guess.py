@@ -17,6 +17,9 @@ NEGLIGIBLE_RISK = 0.004
 MARGIN = 8.0
 """A guess this far behind the best, in natural logarithms of likelihood, is dropped."""
 
+LOSSY_MARGIN = 11.0
+"""The same once a tap has been lost. Debris can then favour the wrong count of chops for several frames."""
+
 MOST_GUESSES = 12
 STEEPEST = 0.4
 """The most by which a frame raises the speed: a jump between two frames says little about the next."""
@@ -104,10 +107,10 @@ def follow(parent: Guess, step: Step, evidence: list[Line], settled: bool) -> Gu
 def survivors(guesses: list[Guess]) -> list[Guess]:
     """The likely guesses, best first and scored 0, with those that say the same thing merged."""
     guesses.sort(key=lambda guess: -guess.score)
-    top = guesses[0].score
+    top, margin = guesses[0].score, LOSSY_MARGIN if guesses[0].lost > 0 else MARGIN
     merged: dict[object, Guess] = {}
     for guess in guesses:
-        if guess.score < top - MARGIN or len(merged) == MOST_GUESSES:
+        if guess.score < top - margin or len(merged) == MOST_GUESSES:
             break
         account = guess.limit - guess.landed, guess.landed - guess.position > 0.25, guess.state(guess.landed)
         guess = guess._replace(score=guess.score - top)
