@@ -13,6 +13,9 @@ from .pacer import Pacer
 FLAT_OUT_RISK = 0.018
 """One clear look at an empty slot is enough, but no number of looks under the HUD."""
 
+TRUSTED_SPREAD = 0.25
+"""In rows. A clock that foretells the fall worse than this could mistake one row for the next."""
+
 MOST_IN_FLIGHT = 4
 """Any more could, behind a stall, leave no branch in the picture that was there before."""
 
@@ -52,9 +55,10 @@ class Chopper:
         if not changed and tracker.best.limit:
             return
         landed = tracker.best.landed
-        # To doubt a chop is safe only while every tap in flight is doubted too.
-        too_young = 0 if self._pace is Pace.FLAT_OUT else self._pacer.too_young(now_s)
-        tracker.see(sightings, clear_height, now_s, too_young, after_taps)
+        if self._pace is Pace.FLAT_OUT and not after_taps:
+            self._see_flat_out(sightings, clear_height, now_s)
+        else:
+            tracker.see(sightings, clear_height, now_s, self._pacer.too_young(now_s), after_taps)
         if self._pace is Pace.WATCHING:
             return
         if after_taps:
@@ -94,6 +98,15 @@ class Chopper:
             and self.tracker.best.lost <= self._explained_losses
         )
 
+    def _see_flat_out(self, sightings: Sequence[Sighting], clear_height: float, now_s: float) -> None:
+        """No tap counts as too young here: to doubt a chop is safe only while every tap in flight is doubted too."""
+        tracker, fall = self.tracker, self._pacer.fall
+        motion, position = fall.motion(now_s), tracker.best.position
+        trusted = self._trusting and motion.spread < TRUSTED_SPREAD
+        tracker.see(sightings, clear_height, now_s, motion=motion if trusted else None)
+        if tracker.sees_position:
+            fall.learn(tracker.best.lag, tracker.best.position - position - motion.rows)
+
     def _conclude(self, new_chops: int) -> None:
         """A picture that waited for the taps ends the doubt about them, unless such pictures have been too early."""
         if new_chops and not self._tapped_since_picture:
@@ -110,8 +123,6 @@ class Chopper:
         if tracker.best.landed == tracker.best.limit:
             pacer.note_all_landed(sure=not tracker.in_flight)
         lost = tracker.best.lost
-        if self._trusting:
-            tracker.expect(pacer.expected_in_flight)
         tracker.write_off(pacer.lateness)
         if tracker.best.lost > lost:
             pacer.note_loss()

@@ -3,6 +3,7 @@
 from collections import deque
 from statistics import median
 
+from .fall import Fall
 from .spacing import FIRM_HOLD_S, Spacing
 
 FIRST_DELAY_S = 0.8
@@ -13,7 +14,7 @@ class Pacer:
     """Outlasts a round, since what it learns belongs to the device and the game."""
 
     def __init__(self) -> None:
-        self.spacing = Spacing()
+        self.spacing, self.fall = Spacing(), Fall()
         self.pictures_wait_long_enough = True
         self._delays_s: deque[float] = deque(maxlen=40)
         self._sent: deque[float] = deque()
@@ -49,12 +50,6 @@ class Pacer:
         return [(self._picture_time_s - sent_s - self._longest_s) / slack_s for sent_s in self._sent]
 
     @property
-    def expected_in_flight(self) -> int:
-        """If every tap takes the usual time."""
-        usual_s = (self.delay_s or self.patience_s) - 0.008
-        return sum(self._picture_time_s - sent_s < usual_s for sent_s in self._sent)
-
-    @property
     def in_burst(self) -> bool:
         return bool(self._burst_gaps_s)
 
@@ -65,6 +60,7 @@ class Pacer:
 
     def note_tap(self, now_s: float, firm: bool) -> None:
         self._last_taps_s.append(now_s)
+        self.fall.note_tap(now_s)
         self.hold_s = 1.5 * FIRM_HOLD_S if firm else self.spacing.hold_s
         self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
         self._sent.append(self._picture_time_s + self._credit_s(now_s))

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-FRAME_S = 1 / 60
+from ..basics.frame import FRAME_S
+
 BRIEF_HOLD_S, FIRM_HOLD_S, LONGEST_HOLD_S = 0.003, 0.018, 0.04
 
 _GAPS_S = 1.08 ** np.arange(40) * FRAME_S

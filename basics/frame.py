@@ -11,6 +11,9 @@ Pixels = NDArray[np.uint8]
 
 Point = tuple[float, float]
 
+FRAME_S = 1 / 60
+"""Between the pictures of most games."""
+
 
 class Area(NamedTuple):
     left: int

@@ -38,7 +38,7 @@ class Zone(NamedTuple):
 
 
 CLEAR = Zone(300, 0.03, 0.0005)
-UNDER_HUD = Zone(40, 0.2, 0.02)
+UNDER_HUD = Zone(40, 0.2, 0.03)
 OUT_OF_SIGHT = Zone(20, 1, 1)
 IN_DEBRIS = Zone(10, 0.35, 1)
 SETTLED = Zone(10, 0.62, 0.0005)
@@ -71,10 +71,11 @@ def measured_phase(sightings: Sequence[Sighting], clear_height: float) -> float 
     return -(surest + sum(agreeing) / len(agreeing)) % 1
 
 
-def possible_phases(sightings: Sequence[Sighting]) -> list[float]:
-    """With no high branch to go by: at rest, half way, or as any low box has it."""
-    found = [0.0]
-    for phase in (*(-seen.height % 1 for seen in sightings), 0.5):
+def possible_phases(sightings: Sequence[Sighting], expected: float | None) -> list[float]:
+    """With no high branch to go by: as any box has it, and as the clock has it or else at rest or half way."""
+    boxed = [-seen.height % 1 for seen in sorted(sightings, reverse=True)]
+    found: list[float] = []
+    for phase in (0.0, *boxed, 0.5) if expected is None else (*boxed, expected % 1):
         if all(abs(math.remainder(phase - other, 1)) > 0.2 for other in found):
             found.append(phase)
     return found

@@ -47,6 +47,11 @@ class Guess(NamedTuple):
         """The chops that the picture shows in full."""
         return math.floor(self.position + ON_LINE)
 
+    @property
+    def lag(self) -> float:
+        """Rows that the tree has yet to sink if every tap lands."""
+        return self.limit - self.position
+
     def slot(self, number: int) -> Slot:
         index = number - self.landed
         if index < len(self.slots):

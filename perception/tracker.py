@@ -6,7 +6,9 @@ while it is high and clear. Lower down, where debris flies, boxes only help to t
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from ..basics.frame import FRAME_S
 from ..basics.side import ROWS, Side
 from .evidence import ON_LINE, Sighting, lines, measured_phase, possible_phases
 from .guess import MARGIN, Guess, Step, follow, survivors
@@ -21,19 +23,20 @@ FALLING_COST = 0.3
 TOO_FAST_COST = 6.0
 TOO_EARLY_COST = 4.0
 OVERDUE_COST = 2.0
-TRUST = 1.5
-TIMED_FRAMES = 60
-"""The clock is trusted only once it has been compared with this many pictures."""
 
 IMPATIENT_AT = 3.0
 """A guess this far behind the best gets no patience for an overdue tap."""
 
-BARE_FRAMES = 5
-"""For this long after a bare stretch, the picture alone does not tell how far the tree has sunk."""
-
-FRAME_S = 1 / 60
 SMOOTHEST = 0.15
 """Rows by which even the smoothest fall strays, in a frame, from its last speed."""
+
+
+class Motion(NamedTuple):
+    """How far the tree has sunk since the last picture, going by the times of the taps."""
+
+    rows: float
+    spread: float
+    """Its usual error."""
 
 
 class Tracker:
@@ -42,8 +45,8 @@ class Tracker:
         self._knows_taps = knows_taps
         self._guesses = [Guess(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
-        self._span = self._resting_position = self._usual_excess = 0.0
-        self._jerkiness, self._measured_frames, self._timed_frames = 0.4, 0, 0
+        self._span = self._resting_position = 0.0
+        self._jerkiness, self._measured_frames = 0.4, 0
         self.still_s = 0.0
         """How long the tree has stood where it is."""
 
@@ -55,6 +58,11 @@ class Tracker:
     def in_flight(self) -> int:
         """The most taps that may be still to land."""
         return max(guess.limit - guess.landed for guess in self._guesses)
+
+    @property
+    def sees_position(self) -> bool:
+        """A high branch has marked the tree's fall for some frames."""
+        return self._measured_frames > 2
 
     def risk(self, side: Side, trusting: bool = False) -> float:
         """The greatest chance of a branch in the way of a tap, wherever the tree may be when it lands."""
@@ -91,19 +99,6 @@ class Tracker:
         if any(guess.limit == guess.landed and guess.score > -1 for guess in guesses):
             self._guesses = survivors([g._replace(limit=g.landed, lost=g.lost + g.limit - g.landed) for g in guesses])
 
-    def expect(self, in_flight: int) -> None:
-        """Trust the clock where the picture cannot tell, as on a bare stretch of trunk."""
-        excesses = [guess.limit - guess.landed - in_flight for guess in self._guesses]
-        if self._measured_frames > BARE_FRAMES:
-            self._usual_excess += 0.1 * (excesses[0] - self._usual_excess)
-            self._timed_frames += 1
-        if self._measured_frames > BARE_FRAMES or self._timed_frames < TIMED_FRAMES:
-            return
-        costs = (TRUST * abs(excess - self._usual_excess) for excess in excesses)
-        self._guesses = survivors(
-            [g._replace(score=g.score - cost) for g, cost in zip(self._guesses, costs, strict=True)]
-        )
-
     def forget(self) -> None:
         """Read the tree afresh. Taps in flight stay in flight."""
         self._guesses = [self._afresh(0)]
@@ -116,11 +111,13 @@ class Tracker:
         time_s: float,
         too_young: int = 0,
         sparse: bool = False,
+        motion: Motion | None = None,
     ) -> None:
         """Take in one frame. Nothing hides a branch between the debris and `clear_height`.
 
         The newest `too_young` taps can hardly show yet.
         `sparse` frames are so far apart that a branch may get only one look, and that as low as row 5.
+        A `motion` is trusted where the picture cannot tell, as on a bare stretch of trunk.
         """
         elapsed_s = 0.06 if self._time_s is None else time_s - self._time_s
         self._time_s = time_s
@@ -135,18 +132,19 @@ class Tracker:
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
         expected = self.best.position + self.best.speed * frames
         children = []
-        for phase in possible_phases(sightings) if measured is None else [measured]:
+        timed = self.best.position + motion.rows if motion else None
+        for phase in possible_phases(sightings, timed) if measured is None else [measured]:
             falling = 0.2 < phase < 0.8
             # Whoever only watches risks nothing by reading through the debris.
             settled = (self.still_s >= SETTLE_S and not falling) or not self._knows_taps
             settled |= sparse and not self.in_flight and not falling
             evidence = lines(sightings, phase, clear_height, settled, low_weight, sparse)
             for parent in parents:
-                for base, cost in self._moves(parent, phase, frames, too_young):
+                for base, cost in self._moves(parent, phase, frames, too_young, motion):
                     step = Step(base, phase, cost + FALLING_COST * falling, frames)
                     children.append(follow(parent, step, evidence, settled))
         self._guesses = survivors(children)
-        if self._measured_frames > 2 and (self.in_flight or self.best.speed > 0.1):
+        if self.sees_position and (self.in_flight or self.best.speed > 0.1):
             self._jerkiness += 0.02 * (abs(self.best.position - expected) / self._span - self._jerkiness)
         self.still_s += elapsed_s
         if abs(self.best.position - self._resting_position) > 0.15:
@@ -156,7 +154,9 @@ class Tracker:
         best = self.best
         return Guess(score, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
 
-    def _moves(self, guess: Guess, phase: float, frames: float, too_young: int) -> list[tuple[int, float]]:
+    def _moves(
+        self, guess: Guess, phase: float, frames: float, too_young: int, motion: Motion | None
+    ) -> list[tuple[int, float]]:
         """Whole rows that the tree may have sunk by now, each with what is odd about it."""
         lowest = guess.position - (ON_LINE if self._measured_frames > 1 else 0.55)
         first = math.ceil(max(lowest, guess.landed - 1 + ON_LINE / 2, guess.sunk - ON_LINE) - phase)
@@ -171,11 +171,15 @@ class Tracker:
             impossible += TOO_EARLY_COST * (0 >= unsent > max(-too_young, guess.landed - guess.limit))
             if moves and impossible - guess.score > 1.5 * MARGIN:
                 break
-            jerk = (
-                (advance - min(guess.speed * frames, guess.limit - guess.position))
-                / spread
-                * (self._measured_frames > 2)
-            )
+            if motion:
+                jerk = 2 * _oddness((advance - motion.rows) / max(SMOOTHEST, motion.spread))
+            else:
+                jerk = _oddness((advance - min(guess.speed * frames, guess.lag)) / spread) * self.sees_position
             # The slight cost of any movement breaks the tie in `L . L . L .`.
-            moves.append((base, impossible + 1.5 * math.log1p(jerk**2 / 2) + 0.1 * advance))
+            moves.append((base, impossible + 1.5 * jerk + 0.1 * advance))
         return moves
+
+
+def _oddness(spreads: float) -> float:
+    """With heavy tails, so that one wild frame cannot rule the truth out."""
+    return math.log1p(spreads**2 / 2)

@@ -1,0 +1,50 @@
+"""Learns how the tree in the picture falls in answer to taps, to tell its motion where the picture cannot."""
+
+from collections import deque
+
+import numpy as np
+
+from ..basics.frame import FRAME_S
+from ..perception.tracker import Motion
+
+AGES = 48
+"""In frames. An older tap has shown in full."""
+
+PICTURES_PER_FIT = 20
+FORGETTING = 0.97
+
+
+class Fall:
+    """The share of a tap that has yet to show depends on its age alone, so least squares finds the shares."""
+
+    def __init__(self) -> None:
+        self._taps_s: deque[float] = deque(maxlen=AGES)
+        self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), np.zeros(AGES)
+        self._pictures, self._pictured_s, self._spread = 0, 0.0, 0.4
+
+    def note_tap(self, now_s: float) -> None:
+        self._taps_s.append(now_s)
+
+    def motion(self, now_s: float) -> Motion:
+        """Since the last picture, if every tap lands."""
+        sent_since = sum(tap_s >= self._pictured_s for tap_s in self._taps_s)
+        rows = sent_since + (self._by_age(self._pictured_s) - self._by_age(now_s)) @ self._shares
+        self._pictured_s = now_s
+        return Motion(float(rows), self._spread)
+
+    def learn(self, lag: float, error: float) -> None:
+        """In the last picture the tree was `lag` rows behind the taps, and `error` rows from the motion given."""
+        taps = self._by_age(self._pictured_s)
+        self._products += np.outer(taps, taps)
+        self._sums += taps * lag
+        self._spread += 0.04 * (1.5 * abs(error) - self._spread)
+        self._pictures += 1
+        if self._pictures % PICTURES_PER_FIT == 0:
+            self._shares = np.linalg.solve(self._products + 0.3 * np.eye(AGES), self._sums)
+            self._products *= FORGETTING
+            self._sums *= FORGETTING
+
+    def _by_age(self, time_s: float) -> np.ndarray:
+        """How many taps had each age then. One between two ages counts partly for each."""
+        ages = (time_s - np.array([tap_s for tap_s in self._taps_s if tap_s < time_s])) / FRAME_S
+        return np.maximum(0, 1 - abs(ages[:, None] - np.arange(AGES))).sum(axis=0)
