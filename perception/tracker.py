@@ -133,6 +133,8 @@ class Tracker:
         expected = self.best.position + self.best.speed * frames
         children = []
         timed = self.best.position + motion.rows if motion else None
+        if motion and measured is None:
+            clear_height -= 2 * motion.spread  # The tree may stand that much higher, with a branch still hidden.
         for phase in possible_phases(sightings, timed) if measured is None else [measured]:
             falling = 0.2 < phase < 0.8
             # Whoever only watches risks nothing by reading through the debris.
