@@ -44,8 +44,8 @@ class Guess(NamedTuple):
 
     @property
     def sunk(self) -> int:
-        """The chops that the picture shows in full."""
-        return math.floor(self.position + ON_LINE)
+        """The chops that the picture shows in full, with room to spare for the next frame's noise."""
+        return math.floor(self.position + ON_LINE / 2)
 
     @property
     def lag(self) -> float:

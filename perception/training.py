@@ -22,6 +22,9 @@ from .network import DetectionModel, as_input, load_weights, save_network
 BATCH = 32
 WARM_UP_STEPS = 100
 FINE_TUNING_PACE = 0.25
+FINE_TUNING_REACH = 0.6
+"""The share of the way to the fine-tuned weights that is kept. The rest adds little, and costs other games most."""
+
 CHECKPOINT_S = 20.0
 CHECKPOINT = "checkpoint.safetensors"
 
@@ -70,6 +73,7 @@ def train_detector(
     averaged = AveragedModel(
         network, multi_avg_fn=get_ema_multi_avg_fn(1 - 1 / min(500, 1 + steps / 8)), use_buffers=True
     )
+    start = {name: tensor.clone() for name, tensor in network.state_dict().items() if tensor.is_floating_point()}
     both, checkpoint = torch.nn.ModuleDict({"live": network, "averaged": averaged}), out / CHECKPOINT
     if checkpoint.exists():
         load_weights(both, checkpoint)
@@ -94,6 +98,9 @@ def train_detector(
         save_checkpoint()
         raise
     network.load_state_dict(averaged.module.state_dict())
+    if not from_scratch:
+        for name, tensor in start.items():
+            network.state_dict()[name].lerp_(tensor, 1 - FINE_TUNING_REACH)
     save_network(network, out)
     checkpoint.unlink(missing_ok=True)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...basics.side import ROWS, Side
 from ...datasets.labels.duplicates import Duplicates
+from ...datasets.labels.meaning import counts
 from ...datasets.labels.store import Dataset, Label, Origin
 from ...perception.boxes import Box, Kind
 from ...perception.reading import SURE, Screen
@@ -80,9 +81,7 @@ def _seen(moment: Moment) -> list[Box]:
     if not (reading.trunk and reading.figure):
         return [box for box in reading.boxes if box.confidence >= SURE]
     others = (Kind.PLAY_BUTTON, Kind.PROMPT, Kind.MENU, Kind.SMOKE)
-    sure = (
-        box for box in (*reading.branches, *(b for b in reading.boxes if b.kind in others)) if box.confidence >= SURE
-    )
+    sure = (box for box in (*reading.branches, *(b for b in reading.boxes if b.kind in others)) if counts(box, reading))
     return [reading.trunk, reading.figure, *filter(None, [reading.timer]), *sure]
 
 

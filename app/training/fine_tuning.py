@@ -21,12 +21,16 @@ from ...perception.boxes import Box
 from ...perception.detector import Detector
 from ...perception.lens import Lens
 from ...perception.stills import Still
+from ...perception.survey import game_area
 from ...policy.actor import Actor
 from ..annotation import annotated
 from ..moments import Moment, still_moment
 from ..terminal import messages, progress_bar, results
 
-MISSES_SHOWN, MISSES_ACROSS, MISS_SIZE = 18, 6, (220, 340)
+MISSES_SHOWN, MISSES_ACROSS, MISS_SIZE = 18, 6, (200, 370)
+MISS_HEIGHT = 4.7
+"""Trunk widths above the foot, to take in all of row 1."""
+
 LOSS_OF_MAP = 0.02
 """Less than this is noise."""
 
@@ -88,7 +92,8 @@ class FineTuning:
 
 
 def _miss(frame: Frame, moment: Moment, truth: Still) -> Pixels:
-    lens = Lens.fitting(moment.game_area or frame.area, MISS_SIZE)
+    trunk = truth.reading.trunk
+    lens = Lens.fitting(game_area(trunk, trunk.bottom - MISS_HEIGHT * trunk.width) if trunk else frame.area, MISS_SIZE)
     picture = np.pad(annotated(lens.view(frame), lens.area, moment), ((0, 28), (0, 0), (0, 0)))
     words = f"labelled {' '.join(map(str, truth.state))}" if truth.state else f"labelled {truth.reading.screen}"
     cv2.putText(picture, words, (6, len(picture) - 9), cv2.FONT_HERSHEY_SIMPLEX, 0.52, (240, 240, 240), 1, cv2.LINE_AA)

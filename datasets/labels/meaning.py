@@ -6,13 +6,18 @@ from ...basics.frame import Frame
 from ...perception.boxes import TRUNK_BOX_WIDTHS, Box, Kind
 from ...perception.detector import Detector
 from ...perception.finder import find_game, look_closely
-from ...perception.reading import SURE, Reading, read_screen
+from ...perception.reading import SURE, Reading, Screen, read_screen
 from ...perception.stills import Still, still_of
 from .store import Label
 
 
 def first_of(kind: Kind, boxes: Sequence[Box]) -> Box | None:
     return next((box for box in boxes if box.kind is kind), None)
+
+
+def counts(box: Box, reading: Reading) -> bool:
+    """A wisp of smoke tells a death. Left out, it would teach the detector that a dying player is alive."""
+    return box.confidence >= SURE or (box.kind is Kind.SMOKE and reading.screen is Screen.OVER)
 
 
 def labelled_still(boxes: Sequence[Box]) -> Still:
@@ -32,7 +37,7 @@ def detected(detector: Detector, frame: Frame, label: Label) -> Reading:
 
 def completed(label: Label, reading: Reading) -> list[Box]:
     """The labels, and the detector's word on the classes that they do not cover."""
-    theirs = [box for box in reading.boxes if box.confidence >= SURE and box.kind is not Kind.TRUNK]
+    theirs = [box for box in reading.boxes if box.kind is not Kind.TRUNK and counts(box, reading)]
     theirs += [reading.trunk] if reading.trunk else []
     figure = first_of(Kind.PLAYER, label.boxes) or first_of(Kind.TOMBSTONE, label.boxes)
     return [
