@@ -15,7 +15,7 @@ from ..games.hungrycat.env import HUNGRYCAT, SENSES, Cats
 from ..games.hungrycat.renderer import SIZE, Renderer
 from ..games.hungrycat.rules import TICK_S
 from ..games.timberman.window import Window
-from ..policy.actor import forward
+from ..policy.actor import Actor
 from ..policy.storage import load_policy
 from .terminal import messages
 
@@ -43,16 +43,17 @@ def save_flight(policy: Path, seed: int, path: Path, seconds: float) -> None:
 def _flight(policy: Path, seed: int) -> Iterator[pygame.Surface]:
     """A picture a tick, for ever."""
     saved = load_policy(policy)
-    envs, actor = saved.record["run"]["envs"], saved.layers("body", "actor")
+    envs, layers = saved.record["run"]["envs"], saved.layers("body", "actor")
     senses = envs["options"] if envs["name"] == HUNGRYCAT else SENSES if envs["options"].get("cat") else None
-    if senses is None or len(actor[0][0]) != 4:
+    if senses is None or len(layers[0][0]) != 4:
         raise InputError(
             f"{policy} was not trained on HungryCat: make one by `timbertap train policy --game hungrycat`."
         )
     cats, rng, renderer, dead = Cats(1, **senses), np.random.default_rng(seed), Renderer(), np.ones(1, bool)
+    actor = Actor(layers)
     while True:
         cats.restart(dead, rng)
-        jumps = forward(actor, cats.observe()).argmax(1)
+        jumps = actor.best_actions(cats.observe())
         for tick in range(cats.ticks_per_decision):
             yield renderer.draw(cats)
             if (dead := cats.fly(jumps * (tick == 0), 1, rng))[0]:

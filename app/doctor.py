@@ -11,8 +11,7 @@ from ..basics.errors import TimbertapError
 from ..basics.frame import Frame
 from ..control.android import discovery
 from ..control.android.android import NO_EFFECT, Android
-from ..control.android.methods import FRAME_METHODS, TAP_METHODS, Choices, Hookup
-from ..control.android.scrcpy import find_jar
+from ..control.android.methods import Choices, Hookup
 from ..datasets.video import write_png
 from ..perception.detector import Detector
 from ..perception.reading import Screen
@@ -54,7 +53,7 @@ class Doctor:
         return frame is not None and self._look(frame, "screen")
 
     def android(self, place: Place) -> bool:
-        jar = find_jar(place.scrcpy_server)
+        choices = Choices.asked(None, place.taps, place.scrcpy_server)
         states = {place.device: discovery.READY} if place.device else discovery.device_states()
         if not states:
             say(f"Android\n  {discovery.NO_DEVICE}")
@@ -63,9 +62,7 @@ class Doctor:
             say(f"Android device {name}")
             try:
                 if state == discovery.READY:
-                    playable |= self._device(
-                        name, Choices(taps=[place.taps] if place.taps else TAP_METHODS, jar=jar), number
-                    )
+                    playable |= self._device(name, choices, number)
                 else:
                     say(f"  {discovery.remedy(name, state)}")
             except TimbertapError as error:
@@ -74,7 +71,7 @@ class Doctor:
 
     def _device(self, name: str, choices: Choices, number: int) -> bool:
         discovery.find_device(name).close()
-        frames = {method: _time_frames(name, method, choices.jar) for method in FRAME_METHODS}
+        frames = {method: _time_frames(name, method, choices.jar) for method in choices.frames}
         best = next((method for method, frame in frames.items() if frame), None)
         frame = frames[best] if best else None
         if not (best and frame and self._look(frame, f"device-{number}")):

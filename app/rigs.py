@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..basics.errors import InputError, TimbertapError
@@ -87,12 +87,11 @@ def _desktop_rig(place: Place, stack: ExitStack) -> tuple[Rig, str]:
 
 def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> tuple[Rig, str]:
     from ..control.android.android import NO_EFFECT, Android
-    from ..control.android.methods import FRAME_METHODS, TAP_METHODS, Choices
-    from ..control.android.scrcpy import find_jar
+    from ..control.android.methods import Choices
     from .android_helps import WRONG_DEVICE, BackKey, Mirror
 
-    frames = () if place.screen else (place.frames,) if place.frames else FRAME_METHODS
-    choices = Choices(frames, (place.taps,) if place.taps else TAP_METHODS, find_jar(place.scrcpy_server))
+    choices = Choices.asked(place.frames, place.taps, place.scrcpy_server)
+    choices = replace(choices, frames=()) if place.screen else choices
     screen = _open_screen(place, stack) if place.screen else None
     android = stack.enter_context(closing(Android(place.device, choices, messages.print)))
     back_key = BackKey(place.back_after_s or float("inf"), android.press_back)

@@ -43,6 +43,7 @@ class Android:
         self._name, self._say = device.name, say
         self._choices = Choices([hookup.frames] if hookup.frames else [], [hookup.taps], choices.jar)
         self._hookup: Hookup | None = hookup
+        self._streams = bool(hookup.camera and hookup.camera.is_stream)
         self._newest = Newest[tuple[Picture, float]]()
         self._shown: Frame | None = None
         self._shown_s = self._pictured_s = self._touched_s = time.perf_counter()
@@ -62,7 +63,7 @@ class Android:
         if newest := self._newest.take(timeout_s):
             picture, waited_until_s = newest
             self._shown = Frame(picture.pixels(), after_taps=self._touched_s < waited_until_s and not self.busy)
-        elif "screencap" in self._choices.frames or time.perf_counter() - self._shown_s < REPEAT_S:
+        elif not self._streams or time.perf_counter() - self._shown_s < REPEAT_S:
             return None
         self._shown_s = time.perf_counter()
         return self._shown if self._hookup else None
@@ -130,7 +131,7 @@ class Android:
     def _check(self, hookup: Hookup) -> None:
         area, landscape = self._area, hookup.display.landscape
         hookup.display.measure()
-        if hookup.frames == "screenrecord":  # Its frames keep their size when the screen turns.
+        if hookup.camera and not hookup.camera.shows_turns:
             hookup.screenshot()
             if hookup.display.landscape != landscape:
                 raise LinkError("the screen turned")
@@ -153,15 +154,15 @@ class Android:
         picture, slow, started_s = hookup.picture, False, 0.0
         try:
             while camera and picture and self._hookup is hookup:
-                if hookup.frames != "screenrecord":
+                if camera.shows_turns:
                     hookup.display.landscape = picture.size[0] > picture.size[1]
                 self._pictured_s = time.perf_counter()
                 self._newest.put((picture, started_s if slow else 0.0))
-                if slow := hookup.frames == "screencap" and self._pictured_s - started_s > SLOW_CAPTURE_S:
+                if slow := not camera.is_stream and self._pictured_s - started_s > SLOW_CAPTURE_S:
                     self._wait_for_taps()
                 started_s = time.perf_counter()
                 picture = camera.read(patient=True)
-                if hookup.frames == "screenrecord" and time.perf_counter() - started_s > TURNING_S:
+                if not camera.shows_turns and time.perf_counter() - started_s > TURNING_S:
                     self._checked_area = None
         except (LinkError, OSError) as error:
             self._break(hookup, error)

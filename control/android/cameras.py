@@ -31,6 +31,11 @@ class Picture(NamedTuple):
 
 
 class Camera(Protocol):
+    is_stream: bool
+    """It sends a picture whenever the screen changes, and not only when asked."""
+    shows_turns: bool
+    """Its pictures change shape when the screen turns."""
+
     def read(self, patient: bool) -> Picture:
         """The next picture. A stream may be silent while the screen is still, which only the patient wait out."""
         ...
@@ -39,6 +44,8 @@ class Camera(Protocol):
 
 
 class Screencap:
+    is_stream, shows_turns = False, True
+
     def __init__(self, device: Device) -> None:
         self._device = device
 
@@ -50,6 +57,8 @@ class Screencap:
 
 
 class Screenrecord:
+    is_stream, shows_turns = True, False
+
     def __init__(self, device: Device, display_size: tuple[int, int]) -> None:
         scale = min(1, LONGEST_SIDE / max(display_size))
         width, height = (round(side * scale / 2) * 2 for side in display_size)

@@ -10,7 +10,7 @@ from typing import TypeVar
 from .cameras import Camera, Picture, Screencap, Screenrecord
 from .display import Display
 from .link import Device, LinkError, run
-from .scrcpy import Scrcpy
+from .scrcpy import Scrcpy, find_jar
 from .touches import Monkey, ShellInput, Toucher
 
 FRAME_METHODS = "scrcpy", "screenrecord", "screencap"
@@ -30,6 +30,11 @@ class Choices:
     """Empty when frames come from somewhere else."""
     taps: Sequence[str] = TAP_METHODS
     jar: Path | None = None
+
+    @classmethod
+    def asked(cls, frames: str | None, taps: str | None, jar: Path | None) -> "Choices":
+        """Where the user names no method, each is tried."""
+        return cls([frames] if frames else FRAME_METHODS, [taps] if taps else TAP_METHODS, find_jar(jar))
 
 
 class Hookup:

@@ -36,6 +36,8 @@ def find_jar(given: Path | None) -> Path | None:
 
 
 class Scrcpy:
+    is_stream = shows_turns = True
+
     def __init__(self, device: Device, display: Display, jar: Path | None, video: bool) -> None:
         if jar is None:
             raise LinkError("it is not installed (install scrcpy 3.3 or 4.x, or give --scrcpy-server)")

@@ -20,13 +20,17 @@ class CatSenses(gymnasium.Wrapper[Any, Any, Any, Any]):
         return relative(seen), {}
 
     def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        for tick in range(1, TICKS_PER_DECISION + 1):
-            seen, _, dead, timed_out, _ = self.env.step(action if tick == 1 else 0)
-            self._follow_pipes(seen[1], seen[2])
-            if dead or timed_out or tick == TICKS_PER_DECISION:
-                seen[1:3] = self._pipes[0]
-                return relative(seen), SMALL_REWARDS[dead], dead, timed_out, {"score": self._score}
-        raise AssertionError
+        seen, dead, timed_out = self._tick(action)
+        for _ in range(TICKS_PER_DECISION - 1):
+            if not (dead or timed_out):
+                seen, dead, timed_out = self._tick(0)
+        seen[1:3] = self._pipes[0]
+        return relative(seen), SMALL_REWARDS[dead], dead, timed_out, {"score": self._score}
+
+    def _tick(self, action: int) -> tuple[Floats, bool, bool]:
+        seen, _, dead, timed_out, _ = self.env.step(action)
+        self._follow_pipes(seen[1], seen[2])
+        return seen, dead, timed_out
 
     def _follow_pipes(self, x: float, origin: float) -> None:
         is_new = x > self._newest_x
