@@ -33,3 +33,9 @@ def test_flat_out_is_faster():
     careful, flat_out = (play_blind(Link(), 400, 0, pace)[0] for pace in (Pace.CAREFUL, Pace.FLAT_OUT))
     assert flat_out.end is None
     assert flat_out.played_s < 0.75 * careful.played_s
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_flat_out_keeps_its_place_over_bare_stretches(seed, actor):
+    game, _ = play_blind(Link(delay_s=0.1), 600, seed, Pace.FLAT_OUT, actor)
+    assert (game.end, game.score) == (None, 600)

@@ -72,3 +72,10 @@ def test_stripes_keep_both_positions_that_fit(landed):
     tree.show(landed)
     assert tree.tracker.in_flight == 2
     assert {guess.landed for guess in tree.tracker._guesses} >= {0, 2}
+
+
+def test_noise_may_lift_a_falling_tree_a_little():
+    tree = Watching(".L.R.L.R.L.")
+    tree.tracker.note_tap()
+    tree.show(0.25, 0.5, 0.72, 0.66)
+    assert tree.tracker.best.position == pytest.approx(0.66)
