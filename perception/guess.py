@@ -129,7 +129,7 @@ def _merge(likelier: Guess, other: Guess) -> Guess:
     pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=UNKNOWN)
     risks = ((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
     slots = tuple((left / max(1, left + right), right / max(1, left + right)) for left, right in risks)
-    if other.lost < likelier.lost and other.score > likelier.score - 1:
+    if 0 <= other.lost < likelier.lost and other.score > likelier.score - 1:
         # The picture cannot tell them apart, and taps usually land.
         position = likelier.position + other.landed - likelier.landed
         return other._replace(score=likelier.score, position=position, slots=slots)
