@@ -63,6 +63,8 @@ class BackKey:
             return
         if step.sight.reading.screen is Screen.PLAY or step.sight.reading.play_button:
             self._since_s, self._presses = step.time_s, 0
+        elif step.obstructed:  # The game may be well, behind a cover or a dropped link.
+            self._since_s = None
         elif (
             self._since_s is not None
             and self._presses < MOST_BACK_PRESSES

@@ -37,7 +37,7 @@ def annotated(picture: Pixels, area: Area, moment: Moment) -> Pixels:
     reading, grid = moment.sight.reading, moment.grid
     if grid and reading.trunk:
         left, right = (grid.x + side * 1.5 * reading.trunk.width for side in (-1, 1))
-        edges = [grid.y_of(row - 1.5) for row in range(ROWS + 2)]
+        edges = grid.edges
         for y in edges:
             cv2.line(view, place(left, y), place(right, y), INK, 1)
         cv2.line(view, place(grid.x, edges[0]), place(grid.x, edges[-1]), INK, 1)

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from ..basics.errors import TimbertapError
+from ..basics.errors import Stopped, TimbertapError
 from .commands import cat, demo, doctor, game, label, play, replay, train_detector, train_policy
 from .terminal import messages
 
@@ -42,6 +42,8 @@ def main() -> None:
         app()
     except TimbertapError as error:
         _leave(str(error), error.exit_code)
+    except Stopped:
+        sys.exit(0)
     except ModuleNotFoundError as error:
         extra = next(
             (name for name, modules in _EXTRAS.items() if str(error.name).split(".")[0] in modules.split()), None
@@ -50,7 +52,8 @@ def main() -> None:
             raise
         _leave(f'This needs the {extra} extra: in the timbertap folder, run: pip install ".[{extra}]"', 2)
     except OSError as error:
-        where = f" {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes) else " a file"
+        path = error.filename2 or error.filename  # In a rename, the second is the user's.
+        where = f" {os.fsdecode(path)}" if isinstance(path, str | bytes) else " a file"
         _leave(f"Cannot use{where} ({error.strerror or error}): check the path, its permissions and the free space.", 1)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 import pygame
 
-from ..basics.errors import Stopped, TimbertapError
+from ..basics.errors import Stopped
 from ..basics.frame import Area, Pixels
 from ..datasets.video import write_gif
 from ..games.timberman.machine import Machine
@@ -18,7 +18,6 @@ from .annotation import PANEL_WIDTH, annotated, shrunk
 from .bench import Bench
 from .loop import RealClock, Rig
 from .moments import Moment
-from .pilot import TapsHaveNoEffectError
 from .scoreboard import Result
 from .session import Plan, Session
 from .terminal import messages
@@ -34,10 +33,8 @@ def run_demo(
     session, machine, clock, film = Session(plan), Machine(seed, float(timed)), RealClock(), _Film()
     observers = [film, _viewer()] if show else [film]
     bench = Bench(machine, clock, delay_s, lost_share, seed)
-    try:
-        session.play(Rig(clock, bench, bench), observers, lambda: true_results(machine))
-    except TapsHaveNoEffectError as error:
-        raise TimbertapError("Taps have no effect: lower --lose-taps.") from error
+    rig = Rig(clock, bench, bench, "Taps have no effect: lower --lose-taps.")
+    session.play(rig, observers, lambda: true_results(machine))
     if film.pictures:
         animation = animation or platformdirs.user_cache_path("timbertap") / "demo.gif"
         write_gif(animation, [annotated(*picture) for picture in film.pictures], FILM_PERIOD_S)

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from ..basics.errors import TimbertapError
-from ..basics.frame import Frame
+from ..basics.frame import Frame, is_black
 from ..control.android import discovery
 from ..control.android.android import NO_EFFECT, Android
 from ..control.android.methods import Choices, Hookup
@@ -21,7 +21,7 @@ from .annotation import annotated, shrunk
 from .loop import RealClock, Rig, run
 from .moments import still_moment
 from .pace import Pace
-from .pilot import Pilot, TapsHaveNoEffectError
+from .pilot import Pilot
 from .rigs import Place
 from .terminal import results
 
@@ -45,11 +45,13 @@ class Doctor:
         area = place.area
         say("This screen")
         try:
-            with closing(ScreenSource(area, place.window)) as source:
+            with closing(ScreenSource(area, place.window, say)) as source:
                 frame = source.next_frame(None, 5)
         except TimbertapError as error:
             say(f"  {error}")
             return False
+        if frame is None:
+            say("  No picture of it came in 5 seconds: check that it is unlocked.")
         return frame is not None and self._look(frame, "screen")
 
     def android(self, place: Place) -> bool:
@@ -95,10 +97,15 @@ class Doctor:
 
         try:
             with closing(Android(name, choices, advice.append)) as android:
-                run(Rig(RealClock(), android, android, android.obstacle), Watcher(self._detector), pilot, is_done)
+                run(
+                    Rig(RealClock(), android, android, NO_EFFECT, android.obstacle),
+                    Watcher(self._detector),
+                    pilot,
+                    is_done,
+                )
                 ended_s = time.perf_counter()
         except TimbertapError as error:
-            say(f"  Taps by {choices.taps[0]}: {NO_EFFECT if isinstance(error, TapsHaveNoEffectError) else error}")
+            say(f"  Taps by {choices.taps[0]}: {error}")
             return 0
         if not (start and pilot.game and pilot.pacer.delay_s):
             say(f"  Taps by {choices.taps[0]}: too few chops to time. {advice[0]}")
@@ -115,8 +122,8 @@ class Doctor:
             say(f"  The game is in play. Rows, top first: {list(moment.state or ())}.")
         elif reading.screen is Screen.OVER:
             say(f"  The game is over, and its play button is {'in' if reading.play_button else 'not in'} sight.")
-        elif frame.pixels[..., :3].max() == 0:
-            say("  The picture is black: wake the screen; on macOS, grant Screen Recording to this terminal.")
+        elif is_black(frame.pixels):
+            say("  The picture is black: wake the screen.")
         else:
             say(f"  The game is not recognised ({reading.doubt}): {NO_GAME}.")
         # A dialog over the game may be another program's.

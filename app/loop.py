@@ -1,10 +1,13 @@
 """The one loop: newest frame, sight, tap. Demo, live play and live training all run it."""
 
+import ctypes
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from ..basics.errors import TimbertapError
 from ..basics.frame import Area, Frame
 from ..basics.tap import Tap
 from ..perception.reading import Reading, Screen
@@ -23,6 +26,12 @@ class Clock(Protocol):
 class RealClock:
     now = staticmethod(time.perf_counter)
     sleep = staticmethod(time.sleep)
+
+    def __init__(self) -> None:
+        # By default a thread keeps the interpreter for 5 ms, a third of a frame. Under 1 ms, Windows would spin.
+        sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
+        if sys.platform == "win32":  # Where a timed wait would otherwise last a multiple of 16 ms.
+            ctypes.windll.winmm.timeBeginPeriod(1)
 
 
 class VirtualClock:
@@ -71,6 +80,8 @@ class Step:
     work_s: float
     held: bool = False
     """No tap was considered: the tapper was busy, or the run ended on this sight."""
+    obstructed: bool = False
+    """The guard forbade taps, so the sight is not of the game."""
 
 
 Observer = Callable[[Step], None]
@@ -83,6 +94,8 @@ class Rig:
     clock: Clock
     source: Source
     tapper: Tapper
+    no_effect: str = "Taps have no effect."
+    """What to tell the user in that case."""
     guard: Guard = lambda _: ""
     observer: Observer = lambda _: None
 
@@ -103,9 +116,11 @@ def run(
             pilot.see(sight)
         now_s = clock.now()
         held = rig.tapper.busy or is_done()
+        if not held and pilot.taps_are_in_vain(now_s):
+            raise TimbertapError(rig.no_effect)
         tap = None if held else pilot.act(now_s)
         if tap:
             rig.tapper.tap(tap)
-        step = Step(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, held)
+        step = Step(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, held, bool(obstacle))
         for observer in (rig.observer, *observers):
             observer(step)

@@ -40,6 +40,7 @@ class Moment:
     work_s: float = 0.0
     ended: Game | None = None
     held: bool = False
+    obstructed: bool = False
     file: Path | None = None
     """In a replay, where the frame came from."""
     index: int | None = None
@@ -118,4 +119,5 @@ class Witness:
             work_s=step.work_s,
             ended=ended,
             held=step.held,
+            obstructed=step.obstructed,
         )

@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..basics.errors import TimbertapError
 from ..basics.side import State
 from ..basics.tap import Tap
 from ..perception.boxes import Box
@@ -27,10 +26,6 @@ ENDING_S = 0.9
 AT_REST_S = 0.12
 BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
-
-
-class TapsHaveNoEffectError(TimbertapError):
-    pass
 
 
 @dataclass
@@ -68,7 +63,7 @@ class Pilot:
     @property
     def state(self) -> State | None:
         """The tree as last seen, with the rows that debris hides filled in."""
-        if self.chopper is None or self._reading is None or self._reading.screen is not Screen.PLAY:
+        if self.chopper is None or not self._is_playing:
             return None
         best = self.chopper.tracker.best
         return best.state(best.landed)
@@ -96,15 +91,14 @@ class Pilot:
             if now_s - self._played_s > ENDING_S and (self.game.votes or now_s - self._played_s > 3 * ENDING_S):
                 self._finish(self.game)
 
+    def taps_are_in_vain(self, now_s: float) -> bool:
+        overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S
+        return overdue and not (self._is_playing and self.waiting_for(now_s))
+
     def act(self, now_s: float) -> Tap | None:
-        if self._pace is Pace.WATCHING or self._reading is None:
+        if self._pace is Pace.WATCHING or (self._is_playing and self.waiting_for(now_s)):
             return None
-        playing = self._reading.screen is Screen.PLAY
-        if playing and self.waiting_for(now_s):
-            return None
-        if self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S:
-            raise TapsHaveNoEffectError
-        tap = self._chop(now_s) if playing else self._press_play(now_s)
+        tap = self._chop(now_s) if self._is_playing else self._press_play(now_s)
         if tap:
             self._fruitless_since_s = self._fruitless_since_s if self._fruitless_taps else now_s
             self._fruitless_taps += 1
@@ -115,6 +109,10 @@ class Pilot:
         if self.game and self.game.score:
             self.game.votes = self.game.votes or Counter([Ending.STOPPED])
             self._finish(self.game)
+
+    @property
+    def _is_playing(self) -> bool:
+        return self._reading is not None and self._reading.screen is Screen.PLAY
 
     def _see_play(self, sight: Sight, trunk: Box) -> None:
         now_s = sight.time_s

@@ -24,6 +24,9 @@ from .terminal import messages
 
 PICTURES_BEFORE_DEATH = 120
 DEATHS_KEPT = 10
+COVER_NOTICED_S = 0.15
+"""A window over the game shows in pictures for this long before the guard knows of it, so they wait."""
+
 MOST_WAITING_PICTURES = 8
 """When the disk falls this far behind, pictures are left out. Lines never are."""
 
@@ -53,13 +56,23 @@ class Recorder:
         self._thread.join()
 
     def _work(self) -> None:
+        unvetted: deque[Moment] = deque()
         while moment := self._waiting.get():
-            try:
-                self._store(moment)
-            except OSError as error:
-                messages.print(f"Recording has stopped ({error.strerror}): free some space. The game goes on.")
-                self._close_writer()
+            if moment.obstructed:
+                unvetted = deque(replace(each, frame=None) for each in unvetted)
+            unvetted.append(moment)
+            while moment.time_s - unvetted[0].time_s > COVER_NOTICED_S:
+                self._try_to_store(unvetted.popleft())
+        for moment in unvetted:
+            self._try_to_store(moment)
         self._close_writer()
+
+    def _try_to_store(self, moment: Moment) -> None:
+        try:
+            self._store(moment)
+        except OSError as error:
+            messages.print(f"Recording has stopped ({error.strerror}): free some space. The game goes on.")
+            self._close_writer()
 
     def _store(self, moment: Moment) -> None:
         sight, area, picture = moment.sight, moment.game_area, None

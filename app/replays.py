@@ -18,7 +18,7 @@ from .log_lines import step_of
 from .loop import Step
 from .moments import Moment, Witness, still_moment
 from .pace import Pace
-from .pilot import Game, Pilot, TapsHaveNoEffectError
+from .pilot import Game, Pilot
 
 Item = TypeVar("Item")
 
@@ -79,10 +79,7 @@ class Replay:
             step = step_of(line, frame)
             if step.sight:
                 pilot.see(step.sight)
-            try:
-                tap = None if step.held else pilot.act(step.time_s)
-            except TapsHaveNoEffectError:
-                tap = None
+            tap = None if step.held else pilot.act(step.time_s)
             self.taps += step.tap is not None
             self.unreproduced_taps += tap != step.tap
             moment = witness.moment(replace(step, tap=tap))

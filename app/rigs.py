@@ -5,13 +5,12 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..basics.errors import InputError, TimbertapError
+from ..basics.errors import InputError
 from ..basics.frame import Area
 from ..control.desktop.sentry import Sentry
 from ..control.desktop.windows import STOP_KEY
 from ..perception.detector import Detector
 from .loop import RealClock, Rig, Source
-from .pilot import TapsHaveNoEffectError
 from .terminal import messages
 
 
@@ -69,23 +68,19 @@ class Place:
 @contextmanager
 def open_rig(place: Place, detector: Detector) -> Iterator[Rig]:
     with ExitStack() as stack:
-        rig, no_effect = _android_rig(place, detector, stack) if place.adb else _desktop_rig(place, stack)
-        try:
-            yield rig
-        except TapsHaveNoEffectError as error:
-            raise TimbertapError(no_effect) from error
+        yield _android_rig(place, detector, stack) if place.adb else _desktop_rig(place, stack)
 
 
-def _desktop_rig(place: Place, stack: ExitStack) -> tuple[Rig, str]:
+def _desktop_rig(place: Place, stack: ExitStack) -> Rig:
     from ..control.desktop.hand import NO_EFFECT, Hand
 
     keys, (source, sentry) = place.key_pair, _open_screen(place, stack)
     hand = stack.enter_context(closing(Hand(sentry, keys)))
     messages.print(f"To stop: {STOP_KEY}, Ctrl-C, or the mouse into a corner. Moving the mouse pauses.")
-    return Rig(RealClock(), source, hand, hand.obstacle), NO_EFFECT
+    return Rig(RealClock(), source, hand, NO_EFFECT, hand.obstacle)
 
 
-def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> tuple[Rig, str]:
+def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> Rig:
     from ..control.android.android import NO_EFFECT, Android
     from ..control.android.methods import Choices
     from .android_helps import WRONG_DEVICE, BackKey, Mirror
@@ -97,14 +92,15 @@ def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> tuple[Ri
     back_key = BackKey(place.back_after_s or float("inf"), android.press_back)
     if screen is None:
         messages.print("To stop: Ctrl-C.")
-        return Rig(RealClock(), android, android, android.obstacle, back_key), NO_EFFECT
+        return Rig(RealClock(), android, android, NO_EFFECT, android.obstacle, back_key)
     source, sentry = screen
     mirror = Mirror(android, detector, sentry.obstacle)
     messages.print(f"To stop: {STOP_KEY} or Ctrl-C.")
-    return Rig(RealClock(), source, mirror, mirror.obstacle, back_key), f"{NO_EFFECT} {WRONG_DEVICE}"
+    return Rig(RealClock(), source, mirror, f"{NO_EFFECT} {WRONG_DEVICE}", mirror.obstacle, back_key)
 
 
 def _open_screen(place: Place, stack: ExitStack) -> tuple[Source, Sentry]:
     from ..control.desktop.screen import ScreenSource
 
-    return stack.enter_context(closing(ScreenSource(place.area, place.window))), stack.enter_context(closing(Sentry()))
+    source = stack.enter_context(closing(ScreenSource(place.area, place.window, messages.print)))
+    return source, stack.enter_context(closing(Sentry()))

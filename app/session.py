@@ -1,7 +1,5 @@
 """One run of the bot, from loading its weights to the closing table: all that `demo` and `play` share."""
 
-import ctypes
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -61,10 +59,6 @@ class Session:
             for observer in (recorder, scoreboard, *observers):
                 observer(moment)
 
-        # By default a thread keeps the interpreter for 5 ms, which is a third of a frame.
-        sys.setswitchinterval(0.0005)
-        if sys.platform == "win32":  # Where a timed wait would otherwise last a multiple of 16 ms.
-            ctypes.windll.winmm.timeBeginPeriod(1)
         try:
             with closing(recorder), closing(scoreboard):
                 run(rig, Watcher(self.detector), pilot, is_done, [observe])

@@ -15,6 +15,13 @@ FRAME_S = 1 / 60
 """Between the pictures of most games."""
 
 
+BRIGHTEST_BLACK = 24
+
+
+def is_black(pixels: Pixels) -> bool:
+    return bool(pixels[..., :3].max() <= BRIGHTEST_BLACK)
+
+
 class Area(NamedTuple):
     left: int
     top: int
@@ -28,6 +35,9 @@ class Area(NamedTuple):
     @property
     def bottom(self) -> int:
         return self.top + self.height
+
+    def contains(self, point: Point) -> bool:
+        return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
     def overlap(self, other: "Area") -> "Area":
         left, top = max(self.left, other.left), max(self.top, other.top)

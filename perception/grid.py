@@ -32,6 +32,11 @@ class Grid:
         """Rows above the middle of row 6."""
         return (self.row6_y - y) / self.row_height
 
+    @property
+    def edges(self) -> list[float]:
+        """The lines between its seven rows, and around them, from the ground up."""
+        return [self.y_of(row - 1.5) for row in range(ROWS + 2)]
+
     def y_of(self, height: float) -> float:
         return self.row6_y - height * self.row_height
 

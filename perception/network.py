@@ -96,7 +96,6 @@ def save_network(network: DetectionModel, folder: Path) -> None:
     """Write detector.onnx and detector.safetensors."""
     metadata = {FORMAT_KEY: FORMAT_VERSION, "classes": ",".join(CLASS_NAMES)}
     tensors = {name: tensor.cpu().contiguous() for name, tensor in network.state_dict().items()}
-    write_atomically(folder / "detector.safetensors", safetensors.torch.save(tensors, metadata))
     graph = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # The tracer remarks on every shape it sees.
         torch.onnx.export(
@@ -111,4 +110,5 @@ def save_network(network: DetectionModel, folder: Path) -> None:
         )
     model = onnx.load_from_string(graph.getvalue())
     onnx.helper.set_model_props(model, metadata)
+    write_atomically(folder / "detector.safetensors", safetensors.torch.save(tensors, metadata))
     write_atomically(folder / "detector.onnx", model.SerializeToString())

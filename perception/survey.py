@@ -8,6 +8,9 @@ from .grid import fit_grid
 from .reading import SURE, Reading
 
 USUAL_CLEAR_HEIGHT = 4.3
+LOWEST_TOP = 3.4
+"""Trunk widths above the foot that every game shows."""
+
 PICTURES = 4
 """At as many positions of the tree, branches have been seen in most rows."""
 
@@ -27,7 +30,7 @@ class Survey:
     @property
     def clear_height(self) -> float:
         """Up to here nothing hides a branch. The timer bar marks the top of the game's picture."""
-        if self._timer is None:
+        if self._timer is None or self._timer.y > self.trunk.bottom:
             return USUAL_CLEAR_HEIGHT - 0.2
         return min(5.3, max(3.3, self.grid.height_of(self._timer.bottom) - 0.25))
 
@@ -53,6 +56,7 @@ class Survey:
 
 
 def game_area(trunk: Box, top: float) -> Area:
-    """What belongs to the game for certain, however narrow its window."""
+    """What belongs to the game for certain, however narrow its window, and wherever its timer bar is."""
+    top = min(top, trunk.bottom - LOWEST_TOP * trunk.width)
     half, bottom = 1.4 * trunk.width, trunk.bottom + 0.5 * trunk.width
     return Area(round(trunk.x - half), round(top), round(2 * half), round(bottom - top))

@@ -41,7 +41,7 @@ class _Lock:
         if timer is None or timer.confidence < CONVINCING:
             # The bar may turn up as high as the longest phones have it. Only the low rows are surely the game's.
             lens = Lens.on_tree(trunk, trunk.bottom - TALLEST_GAME * width)
-            return cls(trunk, None, lens, game_area(trunk, trunk.bottom - 3.4 * width))
+            return cls(trunk, None, lens, game_area(trunk, trunk.bottom))
         lens = Lens.on_tree(trunk, min(timer.top, trunk.bottom - ROW_1_TOP * width))
         return cls(trunk, timer, lens, game_area(trunk, timer.top))
 

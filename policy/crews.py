@@ -9,7 +9,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol, cast
 
-from ..basics.errors import InputError, TimbertapError
+from ..basics.errors import InputError, Stopped, TimbertapError
 from .a2c import Report, Worker
 from .storage import Floats
 
@@ -75,6 +75,8 @@ class Processes:
                 answer = pipe.recv()
             except (EOFError, OSError):
                 answer = TimbertapError(_ALL_LOST if not self._busy else "It ended without a word.")
+            if isinstance(answer, Stopped):
+                raise answer
             if not isinstance(answer, TimbertapError):
                 self._idle.append(pipe)
                 return answer
@@ -93,7 +95,7 @@ def _serve(make_worker: MakeWorker, pipe: Connection) -> None:
             pipe.send(worker.sizes)
             while True:
                 pipe.send(worker.work(*pipe.recv()))
-        except TimbertapError as error:
+        except (TimbertapError, Stopped) as error:
             pipe.send(error)
         finally:
             if worker:

@@ -120,7 +120,7 @@ def import_(
 ) -> None:
     """Take in a folder of YOLO, COCO or Pascal VOC labels, with its pictures.
 
-    Example: timbertap label import export --into my-frames --class obstacle=branch --class '*=skip'
+    Example: timbertap label import export --into my-frames --class obstacle=branch --class "*=skip"
     """
     from ...datasets.labels.importing import import_frames, map_classes
     from ...datasets.labels.layouts import read_export

@@ -52,9 +52,13 @@ def policy(
     from ...policy.training import settings_of
     from ..training import recipes, runs
 
-    is_live = bool(screen or adb or region or window or keys or device)
+    is_live = bool(screen or adb or region or window or keys or device or scrcpy_server or frames or taps)
     if sum(map(bool, (env, unity, is_live, game is GameName.HUNGRYCAT and not unity))) > 1:
         raise InputError("--game hungrycat, --env, --unity and live play each choose the game: give one of them.")
+    if env_option and not env:
+        raise InputError("--env-option is for the env that --env names: add --env.")
+    if env and preset is not Preset.DEFAULT:
+        raise InputError("--preset is for the built-in games: leave it out with --env.")
     if ray and algo is not Algo.A3C and not resume:
         raise InputError("--ray is where a3c's workers run: add --algo a3c.")
     recipe = recipes.recipe_for(GameName.HUNGRYCAT if unity else game, preset)

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import mimetypes
 import threading
 from dataclasses import replace
 from functools import lru_cache
@@ -12,7 +13,6 @@ import flask
 from werkzeug.serving import BaseWSGIServer, make_server
 
 from ...basics.errors import TimbertapError
-from ...basics.side import ROWS
 from ...datasets.labels.checks import problems_of
 from ...datasets.labels.meaning import completed, detected, labelled_still
 from ...datasets.labels.store import Dataset, Label
@@ -34,6 +34,8 @@ Json = dict[str, Any]
 def open_server(dataset: Dataset, detector: Detector, listener: int) -> BaseWSGIServer:
     """`listener` is the file number of a socket on loopback."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):  # Windows' registry may say otherwise.
+        mimetypes.add_type(kind, suffix)
     editor = _Editor(dataset, detector)
     app = flask.Flask(__name__, static_url_path="", static_folder=Path(__file__).with_name("page"))
     app.config["MAX_CONTENT_LENGTH"] = 2**18
@@ -75,7 +77,6 @@ class _Editor:
     def frame(self, index: int) -> Json:
         label = self._label(index)
         reading, grid, state = labelled_still(completed(label, self._reading(index)))
-        edges = [grid.y_of(row - 1.5) for row in range(ROWS + 2)] if grid else []
         return {
             "id": label.id,
             "name": label.origin.name,
@@ -85,7 +86,7 @@ class _Editor:
             "revision": label.revision,
             "screen": reading.doubt or "play",
             "state": state,
-            "grid": {"x": grid.x, "half": 1.5 * reading.trunk.width, "edges": edges}
+            "grid": {"x": grid.x, "half": 1.5 * reading.trunk.width, "edges": grid.edges}
             if grid and reading.trunk
             else None,
             "problems": problems_of(label, self._reading(index)),

@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from ...basics.errors import InputError
+from ...basics.errors import InputError, Stopped
 from ...games.unity.env import UNITY
 from ...policy import training
 from ...policy.a2c import Learner, MakeEnvs, Report, Worker
@@ -94,7 +94,7 @@ def train_into(out: Path, run: Run, start: Saved | None, resuming: bool) -> dict
             with closing(Curves(out, learner)) as curves, progress_bar("Training", settings.length) as progress:
                 training.train(learner, crew, _reporter(learner, curves, progress, save))
                 seconds = time.perf_counter() - started_s
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, Stopped):
             messages.print("Stopped. To go on, add --resume to the same command.")
             raise
         finally:

@@ -24,11 +24,11 @@ READY = "device"
 PROBE_S = 1.0
 
 NO_DEVICE = (
-    "No Android device was found: turn on ADB in the emulator's settings, or plug in a phone with USB debugging on"
-    " and install adb, or give --device HOST:PORT."
+    "No Android device was found: turn on ADB in the emulator's settings, or plug in a phone with USB debugging on,"
+    " or give --device HOST:PORT."
 )
 _REMEDIES = {
-    "unauthorized": "is unauthorised: accept the USB debugging prompt on its screen. If none shows, run `adb devices`",
+    "unauthorized": "is unauthorised: accept the USB debugging prompt on its screen. If none shows, try once more",
     "offline": "is offline: plug it in again, or restart the emulator",
 }
 
@@ -53,7 +53,7 @@ def device_states() -> dict[str, str]:
         with ThreadPoolExecutor(len(EMULATOR_PORTS)) as pool:
             probed = pool.map(_probe, {*EMULATOR_PORTS, *_bluestacks_ports()})
         states |= dict(sorted(filter(None, probed)))
-    return states or server.listed_devices()
+    return states if READY in states.values() else states | server.listed_devices()
 
 
 def remedy(name: str, state: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from ...basics.frame import is_black
 from .cameras import Camera, Picture, Screencap, Screenrecord
 from .display import Display
 from .link import Device, LinkError, run
@@ -19,7 +20,7 @@ TAP_METHODS = "scrcpy", "input"
 
 SLOW_INPUT = "Before Android 12, `input` is too slow to play well: install scrcpy, or use --taps monkey."
 FAST_INPUT_SDK = 31
-BLACK_S, BRIGHTEST_BLACK = 1.0, 24
+BLACK_S = 1.0
 
 Method = TypeVar("Method")
 
@@ -111,12 +112,8 @@ class Hookup:
 def _first_lit_picture(camera: Camera) -> Picture:
     picture, deadline_s = camera.read(patient=False), time.perf_counter() + BLACK_S
     with suppress(TimeoutError):
-        while _is_black(picture) and time.perf_counter() < deadline_s:
+        while is_black(picture.pixels()) and time.perf_counter() < deadline_s:
             picture = camera.read(patient=False)
-    if _is_black(picture):
+    if is_black(picture.pixels()):
         raise LinkError("its frames are black (wake the screen, or switch the emulator between OpenGL and DirectX)")
     return picture
-
-
-def _is_black(picture: Picture) -> bool:
-    return bool(picture.pixels().max() <= BRIGHTEST_BLACK)

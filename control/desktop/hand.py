@@ -3,6 +3,7 @@
 import importlib
 import sys
 import time
+from collections import deque
 from typing import Any
 
 from ...basics.errors import InputError, Stopped
@@ -26,11 +27,12 @@ class Hand:
     def __init__(self, sentry: Sentry, keys: tuple[str, str] | None) -> None:
         self._sentry, self._gui = sentry, _pyautogui()
         for key in keys or ():
-            if key not in self._gui.KEYBOARD_KEYS:
-                raise InputError(f"{key!r} is not a key: use names such as left, right, a or num4 for --keys.")
+            if not self._gui.isValidKey(key):
+                raise InputError(f"{key!r} is not a key here: use names such as left, right, a or space for --keys.")
         self._keys = dict(zip(Side, keys, strict=True)) if keys else {}
         self._windows = open_windows()
-        self._pointer = self._gui.position()
+        # macOS reports the pointer late, so a place where the bot had it a tap ago is no move of the user's.
+        self._pointers = deque([tuple(self._gui.position())], maxlen=4)
         self._moved_s = float("-inf")
         self._had_focus = self._lost_focus = False
         self._finger = Finger(self._perform, self._watch_user)
@@ -58,10 +60,11 @@ class Hand:
 
     def _watch_user(self) -> bool:
         """Returns whether a key would reach the game."""
-        pointer = self._gui.position()
-        if pointer != self._pointer:
-            self._pointer, self._moved_s = pointer, time.perf_counter()
-            if tuple(pointer) in self._gui.FAILSAFE_POINTS:
+        pointer = tuple(self._gui.position())
+        if pointer not in self._pointers:
+            self._pointers.append(pointer)
+            self._moved_s = time.perf_counter()
+            if pointer in self._gui.FAILSAFE_POINTS:
                 raise Stopped("the mouse reached a corner")
         focused = bool(self._keys) and self._windows.focused() == self._sentry.game_window
         self._had_focus |= focused
@@ -70,20 +73,21 @@ class Hand:
 
     def _perform(self, tap: Tap) -> None:
         gui, focused = self._gui, self._watch_user()
-        if self._user_is_busy() or self._lost_focus or self._windows.at(tap.point) != self._sentry.game_window:
+        if self._user_is_busy() or self._lost_focus or self._windows.at(tap.point) != {self._sentry.game_window}:
             return
         if focused and tap.side:
             press, release, what = gui.keyDown, gui.keyUp, (self._keys[tap.side],)
         else:  # With --keys, this first click gives the game the keyboard.
-            self._pointer = round(tap.point[0]), round(tap.point[1])
-            press, release, what = gui.mouseDown, gui.mouseUp, self._pointer
+            press, release, what = gui.mouseDown, gui.mouseUp, (round(tap.point[0]), round(tap.point[1]))
+            self._pointers.append(what)
         press(*what)
         try:
             time.sleep(tap.hold_s)
             self._watch_user()  # The release moves the pointer back, which would hide the user's move.
         finally:
             release(*what)
-            self._pointer = gui.position()
+            if (pointer := tuple(gui.position())) not in self._pointers:  # Scaling may round it to another pixel.
+                self._pointers.append(pointer)
 
 
 def _pyautogui() -> Any:  # noqa: ANN401

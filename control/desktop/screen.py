@@ -2,9 +2,9 @@
 
 import threading
 import time
-from contextlib import closing
+from collections.abc import Callable
+from contextlib import closing, suppress
 
-import cv2
 import mss
 import numpy as np
 from mss.exception import ScreenShotError
@@ -21,9 +21,11 @@ SEARCH_PERIOD_S = 0.1
 
 
 class ScreenSource:
-    def __init__(self, region: Area | None = None, title: str | None = None) -> None:
+    def __init__(self, region: Area | None, title: str | None, say: Callable[[str], None]) -> None:
         # On Windows, mss has to come before pyautogui, or DPI scaling shifts every tap.
         with closing(open_windows()) as windows, mss.MSS() as grabber:
+            if lacking := windows.lacking_permissions():
+                say(f"This terminal seems to lack {' and '.join(lacking)}: grant that under Privacy & Security.")
             screen = _screen_of(grabber)
             if region and region.overlap(screen) != region:
                 raise InputError(
@@ -53,7 +55,8 @@ class ScreenSource:
                 bounds = self._bounds(windows, grabber)
                 while not self._closed.is_set():
                     started_s, wanted = time.perf_counter(), self._wanted
-                    bounds = bounds if wanted else self._bounds(windows, grabber)
+                    with suppress(InputError):  # A second window with that title is no reason to stop.
+                        bounds = bounds if wanted else self._bounds(windows, grabber)
                     self._newest.put(_grab(grabber, bounds.overlap(wanted or bounds)))
                     period_s = GAME_PERIOD_S if wanted else SEARCH_PERIOD_S
                     time.sleep(max(0.001, started_s + period_s - time.perf_counter()))
@@ -79,6 +82,4 @@ def _grab(grabber: mss.MSS, area: Area) -> Frame:
         return Frame(np.zeros((1, 1, 4), np.uint8))
     shot = grabber.grab(area._asdict())
     pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
-    if shot.width != area.width:  # Retina: pictures come in pixels, and taps go in points.
-        pixels = np.asarray(cv2.resize(pixels, (area.width, area.height)), np.uint8)
     return Frame(pixels, origin=(area.left, area.top))

@@ -8,7 +8,7 @@ from ...basics.errors import Stopped
 from ...basics.frame import Area
 from .windows import STOP_KEY, Windows, open_windows
 
-PERIOD_S = 0.08
+KEY_PERIOD_S, TURNS_PER_SWEEP = 0.02, 4
 COVERED = "another window covers part of the game"
 
 _PROBES = list(itertools.product((0.08, 0.5, 0.92), (0.1, 0.3, 0.5, 0.7, 0.88)))
@@ -42,13 +42,15 @@ class Sentry:
         last: set[int] = set()
         try:
             with closing(windows):
-                while not self._closed.wait(PERIOD_S):
+                for turn in itertools.count(1):
+                    if self._closed.wait(KEY_PERIOD_S):
+                        return
                     if self._stop_key_pressed():
                         raise Stopped(f"{STOP_KEY} was pressed")
-                    if area := self._area:
-                        seen = {
-                            windows.at((area.left + x * area.width, area.top + y * area.height)) for x, y in _PROBES
-                        }
+                    if turn % TURNS_PER_SWEEP == 0 and (area := self._area):
+                        seen = windows.at(
+                            *((area.left + x * area.width, area.top + y * area.height) for x, y in _PROBES)
+                        )
                         # A window that has just come may be a cover that the pictures have yet to show.
                         clear = len(seen) == 1 and seen == (last or seen)
                         self.game_window, self._obstacle = (min(seen), "") if clear else (None, COVERED)

@@ -15,24 +15,30 @@ STOP_KEY = "F8"
 class Windows(Protocol):
     """Windows are top-level ones, known by number. Each thread needs an object of its own."""
 
-    def at(self, point: Point) -> int: ...
+    def at(self, *points: Point) -> set[int]: ...
 
     def focused(self) -> int: ...
 
     def titled(self) -> list[tuple[str, Area]]: ...
 
     def watch_stop_key(self) -> Callable[[], bool]:
-        """Returns a function that says whether it has been pressed."""
+        """Returns a function that says whether it is pressed. Ask it several times in one press."""
         ...
+
+    def lacking_permissions(self) -> list[str]: ...
 
     def close(self) -> None: ...
 
 
 def open_windows() -> Windows:
-    if sys.platform in ("win32", "darwin"):
-        from .native import NativeWindows
+    if sys.platform == "win32":
+        from .win32 import Win32Windows
 
-        return NativeWindows()
+        return Win32Windows()
+    if sys.platform == "darwin":
+        from .quartz import QuartzWindows
+
+        return QuartzWindows()
     if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
         raise InputError("Wayland lets no program see or tap other windows: log in to an X11 session, or use --adb.")
     if not os.environ.get("DISPLAY"):

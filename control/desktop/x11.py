@@ -24,8 +24,8 @@ class X11Windows:
             raise InputError(f"Cannot open display {name}: check DISPLAY and XAUTHORITY, or use --adb.") from cause
         self._root = self._display.screen().root
 
-    def at(self, point: Point) -> int:
-        return _number(self._root.translate_coords(self._root, round(point[0]), round(point[1])).child)
+    def at(self, *points: Point) -> set[int]:
+        return {_number(self._root.translate_coords(self._root, round(x), round(y)).child) for x, y in points}
 
     def focused(self) -> int:
         window = self._display.get_input_focus().focus
@@ -54,6 +54,9 @@ class X11Windows:
             return any(event.type == X.KeyPress for event in events)
 
         return pressed
+
+    def lacking_permissions(self) -> list[str]:
+        return []
 
     def close(self) -> None:
         self._display.close()

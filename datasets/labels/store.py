@@ -32,9 +32,9 @@ class Origin:
 
     @classmethod
     def of_picture(cls, path: Path, folder: Path) -> "Origin":
-        """`run07-0012.jpg` is frame 12 of `run07-`. Roboflow and Label Studio add hashes, which say nothing."""
+        """`run07-0012.jpg` and `a (12).png` are frame 12. The hashes of Roboflow and Label Studio say nothing."""
         stem = re.sub(r"^([0-9a-f]{8}-)+|(_(png|jpe?g))?\.rf\.[0-9a-f]+$", "", path.stem)
-        prefix, number = re.fullmatch(r"(.*?)(\d{0,15})", stem, re.DOTALL).groups()  # pyright: ignore
+        prefix, number = re.fullmatch(r"(.*?)(\d{0,15})\)?", stem, re.DOTALL).groups()  # pyright: ignore
         return cls(path.name, f"{folder.resolve().name}/{prefix}", float(number or 0))
 
 

@@ -2,12 +2,18 @@
 
 import numpy as np
 import pytest
-from footage import Dropout, Saboteur, virtual_run
+from footage import SIZE, Dropout, Saboteur, virtual_run
 from PIL import Image
 
+from timbertap import weights
 from timbertap.app.bench import Bench
-from timbertap.app.pilot import TapsHaveNoEffectError
+from timbertap.app.loop import Rig, VirtualClock
+from timbertap.app.pace import Pace
+from timbertap.app.session import Plan, Session
+from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Frame
+from timbertap.datasets.recording import Recording
+from timbertap.games.timberman.machine import Machine
 
 
 @pytest.mark.parametrize(
@@ -57,7 +63,7 @@ def test_it_waits_out_an_interruption(interruption):
 
 
 def test_it_stops_when_taps_have_no_effect():
-    with pytest.raises(TapsHaveNoEffectError):
+    with pytest.raises(TimbertapError, match="no effect"):
         virtual_run(0, 30, lost_share=1)
 
 
@@ -67,3 +73,20 @@ def test_demo_prints_json_and_leaves_an_animation(timbertap, tmp_path):
     assert line["games"][0]["score"] > 0
     with Image.open(tmp_path / "a.gif") as animation:
         assert animation.n_frames > 1
+
+
+def test_a_cover_that_the_guard_notices_late_is_not_recorded(tmp_path):
+    clock = VirtualClock()
+
+    class Covered(Bench):
+        def next_frame(self, area, timeout_s):
+            frame = super().next_frame(area, timeout_s)
+            if frame and clock.now() > 2:
+                frame.pixels[150:250, :60, :3] = 255, 0, 255
+            return frame
+
+    bench = Covered(Machine(0, 0), clock, 0.03, size=SIZE)
+    session = Session(Plan(None, 3, Pace.CAREFUL, tmp_path, True, weights.DETECTOR, weights.POLICY))
+    session.play(Rig(clock, bench, bench, guard=lambda area: "covered" * (clock.now() > 2.1)))
+    times_s = [line["t"] for line, frame in Recording(tmp_path).entries(pytest.fail) if frame]
+    assert 1.8 < max(times_s) < 2

@@ -6,6 +6,7 @@ from timbertap.games.timberman.rules import reachable_states
 from timbertap.perception.boxes import Box, Kind
 from timbertap.perception.grid import Grid, fit_grid, read_state
 from timbertap.perception.reading import Screen, read_screen
+from timbertap.perception.survey import game_area
 
 TRUNK = Box(Kind.TRUNK, 300, 850, 600, 1300)
 PLAYER = Box(Kind.PLAYER, 20, 1020, 290, 1310)
@@ -51,3 +52,8 @@ def test_the_fitted_grid_is_never_a_row_off(state, row_height, rise):
 def test_screens(boxes, screen, presses):
     reading = read_screen(boxes, TRUNK)
     assert (reading.screen, reading.play_button is not None) == (screen, presses)
+
+
+def test_a_timer_bar_below_the_ground_leaves_the_games_area_whole():
+    trunk = Box(Kind.TRUNK, 200, 450, 300, 600)
+    assert game_area(trunk, top=630).height > 3 * trunk.width

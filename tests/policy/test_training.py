@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 from contextlib import closing
@@ -109,7 +108,8 @@ def test_it_learns_live_from_the_screen(display, timbertap, tmp_path):
     game = timbertap.start("game", "--size", "360x640", "--json")
     trainer = timbertap.start("train", "policy", "--screen", "--out", tmp_path)
     trainer.says("Round 2:")
-    trainer.signal(signal.SIGINT)
+    subprocess.run(["xdotool", "key", "F8"], check=True)
+    assert "--resume" in trainer.wait().succeeded().err
     saved = load_policy(tmp_path / "policy.safetensors")
     assert saved.record["episodes"] >= 1
     assert game.lines[0]["end"] == "branch"

@@ -1,0 +1,60 @@
+# pyright: reportMissingImports=false
+"""Windows on macOS, through the Quartz that pyautogui brings."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import Quartz
+
+from ...basics.frame import Area, Point
+from .windows import STOP_KEY
+
+_KEY_CODES = {"F8": 0x64}
+
+
+class _Window(NamedTuple):
+    number: int
+    layer: int
+    title: str
+    area: Area
+
+
+class QuartzWindows:
+    def at(self, *points: Point) -> set[int]:
+        windows = _front_to_back()
+        return {next((window.number for window in windows if window.area.contains(point)), 0) for point in points}
+
+    def focused(self) -> int:
+        return next((window.number for window in _front_to_back() if window.layer == 0), 0)
+
+    def titled(self) -> list[tuple[str, Area]]:
+        return [(window.title, window.area) for window in _front_to_back()]
+
+    def watch_stop_key(self) -> Callable[[], bool]:
+        return lambda: Quartz.CGEventSourceKeyState(Quartz.kCGEventSourceStateHIDSystemState, _KEY_CODES[STOP_KEY])
+
+    def lacking_permissions(self) -> list[str]:
+        granted = {
+            "Screen Recording": Quartz.CGPreflightScreenCaptureAccess(),  # Without it, captures show the wallpaper.
+            "Accessibility": Quartz.CGPreflightPostEventAccess(),
+            "Input Monitoring": Quartz.CGPreflightListenEventAccess(),
+        }
+        return [name for name, is_granted in granted.items() if not is_granted]
+
+    def close(self) -> None:
+        """Nothing is held."""
+
+
+def _front_to_back() -> list[_Window]:
+    """Floating ones too, but not the pointer, nor the clear sheets that the Dock and others lay over a screen."""
+    screen = Quartz.CGDisplayBounds(Quartz.CGMainDisplayID()).size
+    pointer_layer = Quartz.CGWindowLevelForKey(Quartz.kCGCursorWindowLevelKey)
+    windows = []
+    for entry in Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID):
+        area = Area(*(round(entry["kCGWindowBounds"][key]) for key in ("X", "Y", "Width", "Height")))
+        layer = entry["kCGWindowLayer"]
+        is_sheet = layer > 0 and area.width * area.height > 0.8 * screen.width * screen.height
+        if 0 <= layer < pointer_layer and entry["kCGWindowAlpha"] and not is_sheet:
+            title = entry.get("kCGWindowName") or entry.get("kCGWindowOwnerName", "")
+            windows.append(_Window(entry["kCGWindowNumber"], layer, title, area))
+    return windows
