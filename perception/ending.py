@@ -2,13 +2,18 @@
 
 from enum import StrEnum
 
+from ..basics.frame import Area, Frame
 from ..basics.side import Side
-from .boxes import Kind
+from .boxes import TRUNK_PIXELS, Box, Kind
+from .detector import Detector
 from .grid import Grid, read_state
-from .reading import SURE, Reading
+from .lens import Lens
+from .reading import SURE, Reading, read_screen
 
-FAINTEST = 0.25
+FAINTEST = 0.32
 """The tombstone hides most of a branch, so a faint box has to count."""
+
+ZOOM = 1.45
 
 
 class Ending(StrEnum):
@@ -16,6 +21,23 @@ class Ending(StrEnum):
     BRANCH = "branch"
     STOPPED = "stopped"
     UNKNOWN = "unknown"
+
+
+def looked_behind_tombstone(detector: Detector, frame: Frame, reading: Reading) -> Reading:
+    """At the usual scale a bush there can pass for a branch, and a branch for a bush. A closer look tells."""
+    trunk, stone = reading.trunk, reading.tombstone
+    if not (trunk and stone):
+        return reading
+    width = trunk.width
+    area = Area(*map(round, (trunk.x - 1.8 * width, trunk.bottom - 2 * width, 3.6 * width, 2.5 * width)))
+    lens = Lens.over(area, ZOOM * TRUNK_PIXELS / width)
+
+    def is_behind(box: Box) -> bool:
+        return box.kind is Kind.BRANCH and box.y > trunk.bottom - 0.85 * width and box.overlap(stone) > 0
+
+    boxes = [box for box in reading.boxes if not is_behind(box)]
+    boxes += filter(is_behind, lens.boxes(detector, lens.view(frame)))
+    return read_screen(sorted(boxes, key=lambda box: -box.confidence), trunk)
 
 
 def read_ending(reading: Reading, grid: Grid) -> Ending:

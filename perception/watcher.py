@@ -7,6 +7,7 @@ import numpy as np
 from ..basics.frame import Area, Frame, Pixels
 from .boxes import Box, Kind
 from .detector import Detector
+from .ending import looked_behind_tombstone
 from .finder import TALLEST_GAME, find_game
 from .lens import Lens
 from .reading import CONVINCING, Reading, read_screen, stands_beside
@@ -107,6 +108,7 @@ class Watcher:
             return False
         boxes = lock.lens.boxes(self._detector, view)
         self._view, self._reading = view, read_screen(boxes, lock.trunk if lock.holds(boxes) else None)
+        self._reading = looked_behind_tombstone(self._detector, frame, self._reading)
         if (timer := self._reading.timer) and self._reading.player and lock.prefers(timer):
             self._lock = _Lock.on(lock.trunk, timer)
         return True

@@ -4,6 +4,7 @@ from random import Random
 import numpy as np
 import onnx
 import pytest
+from blind_game import ScriptedPolicy
 from command import in_process
 from footage import at_rest
 
@@ -12,9 +13,15 @@ from timbertap.basics.frame import Frame
 from timbertap.datasets.clutter import draw_clutter
 from timbertap.datasets.media import read_picture
 from timbertap.games.art.paint import pixels_of
+from timbertap.games.timberman.machine import Machine
+from timbertap.games.timberman.renderer import Renderer
 from timbertap.games.timberman.themes import THEMES
+from timbertap.perception.ending import Ending, read_ending
 from timbertap.perception.reading import Screen
-from timbertap.perception.stills import read_still
+from timbertap.perception.stills import read_still, still_of
+from timbertap.perception.watcher import Watcher
+
+NIGHT = 2
 
 
 @pytest.mark.parametrize("look", range(len(THEMES)))
@@ -62,3 +69,15 @@ def test_bad_weights_get_one_line(tmp_path):
     in_process("demo", "--detector", damaged).refused(damaged, "damaged")
     in_process("demo", "--detector", foreign).refused(foreign, "other classes")
     in_process("demo", "--policy", damaged).refused(damaged)
+
+
+@pytest.mark.parametrize("chops", range(5, 17))
+def test_dark_bushes_behind_the_tombstone_are_no_branch(detector, chops):
+    machine = Machine(NIGHT, drain=0)
+    for _ in range(chops):
+        machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
+        machine.tick()
+    machine.round.timer = 0
+    frame = Frame(Renderer().pixels([machine.tick() for _ in range(45)][-1], (360, 640)))
+    reading = Watcher(detector).look(frame).reading
+    assert read_ending(reading, still_of(reading).grid) is Ending.TIMER
