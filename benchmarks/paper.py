@@ -63,12 +63,12 @@ def main() -> None:
     learning, playing = Figure((12, 3.6), layout="constrained"), Figure((7, 3.6), layout="constrained")
     panels = dict(zip((*CURVES, "games"), (*learning.subplots(1, 3), playing.subplots()), strict=True))
     heading("Method", *(f"Final {name}" for name in CURVES), "Mean of ten games", "Deaths before mastery")
-    for algo, theirs in IN_THE_PAPER.items():
+    for (algo, theirs), style in zip(IN_THE_PAPER.items(), ("o-", "x--", "+:"), strict=True):
         results, cells = [one_run(algo, seed) for seed in range(SEEDS)], []
         for (name, axes), reported in zip(panels.items(), theirs, strict=True):
             values = np.array([result[name] for result in results])
             x = np.arange(1, GAMES + 1) if name == "games" else np.arange(10, 1001, 10)
-            (line,) = axes.plot(x, values.mean(0), label=algo.upper())
+            (line,) = axes.plot(x, values.mean(0), style if name == "games" else style[1:], label=algo.upper())
             axes.fill_between(x, values.min(0), values.max(0), color=line.get_color(), alpha=0.15)
             axes.plot(x[-1], reported, "D", color=line.get_color(), clip_on=False)
             finals = values.mean(1) if name == "games" else values[:, -1]
@@ -79,6 +79,7 @@ def main() -> None:
         axes.set(
             title="Score at 4.2 chops a second" if name == "games" else name.capitalize(),
             xlabel="Game" if name == "games" else "Episode",
+            yscale={"games": "linear", "actor loss": "symlog"}.get(name, "log"),
         )
         axes.grid(alpha=0.3)
         axes.legend(title="◆ the paper")

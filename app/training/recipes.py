@@ -65,7 +65,7 @@ CONTROL = Settings(
     discount=0.99,
     learning_rate=0.003,
     anneal=True,
-    entropy=0.001,
+    entropy=0.01,
     gradient_limit=1,
     length=500_000,
 )
@@ -74,7 +74,7 @@ CONTROL = Settings(
 LIVE = Settings(envs=1, rollout=4, discount=0.5, learning_rate=0.02, entropy=0.01, length=3000)
 
 _CAT = replace(CONTROL, envs=128, discount=0.97, entropy=0.003, normalise_advantages=True, length=8_000_000)
-_UNITY = replace(_CAT, envs=1, rollout=64, length=200_000)
+_UNITY = replace(_CAT, envs=1, rollout=128, learning_rate=0.005, length=40_000)
 _ORIGINAL_CAT = Settings(
     hidden=(256, 256),
     shared=True,
