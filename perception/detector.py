@@ -1,7 +1,7 @@
 """Runs the YOLO on ONNX Runtime."""
 
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import cv2
 import numpy as np
@@ -47,12 +47,16 @@ class Detector:
         kinds, anchors = np.nonzero(output[4:] > LEAST_CONFIDENCE)
         if not len(kinds):
             return []
-        corners, confidences = output[:4, anchors].T, output[4 + kinds, anchors]
-        extents: Any = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
-        kept = cv2.dnn.NMSBoxesBatched(extents, confidences.tolist(), kinds.tolist(), LEAST_CONFIDENCE, MOST_OVERLAP)
-        # Rounded, so that a recording can hold them exactly and briefly.
-        placed = (corners[kept].astype(float) / scale + (*origin, *origin)).round(1)
-        rows = zip(
-            kinds[kept].tolist(), placed.tolist(), confidences[kept].astype(float).round(2).tolist(), strict=True
+        # With so few boxes, lists are quicker than arrays.
+        rows, classes = output.T[anchors].tolist(), kinds.tolist()
+        corners, confidences = (
+            [row[:4] for row in rows],
+            [row[4 + kind] for row, kind in zip(rows, classes, strict=True)],
         )
-        return [Box(_KINDS[kind], *place, confidence=confidence) for kind, place, confidence in rows]
+        extents = [(left, top, right - left, bottom - top) for left, top, right, bottom in corners]
+        boxes = []
+        for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, LEAST_CONFIDENCE, MOST_OVERLAP):
+            # Rounded, so that a recording can hold them exactly and briefly.
+            place = (round(value / scale + start, 1) for value, start in zip(corners[index], origin * 2, strict=True))
+            boxes.append(Box(_KINDS[classes[index]], *place, confidence=round(confidences[index], 2)))
+        return boxes

@@ -52,8 +52,11 @@ class Lens:
         target = view[top:bottom, left:right]
         if target.size and part.pixels.size:
             size = target.shape[1], target.shape[0]
-            # Sixteen samples a pixel: nearly as smooth as INTER_AREA alone, in a tenth of its time.
-            doubled = cv2.resize(part.pixels, (2 * size[0], 2 * size[1])) if scale < 0.5 else part.pixels
+            # A few samples a pixel: nearly as smooth as INTER_AREA alone, in a tenth of its time. In a large frame
+            # neighbours are too alike for blending them to add anything.
+            sampling = cv2.INTER_NEAREST_EXACT if scale < 1 / 6 else cv2.INTER_LINEAR
+            twice = 2 * size[0], 2 * size[1]
+            doubled = cv2.resize(part.pixels, twice, interpolation=sampling) if scale < 0.5 else part.pixels
             small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
             target[:] = cv2.cvtColor(small, cv2.COLOR_BGRA2BGR) if small.shape[2] == 4 else small
         return view

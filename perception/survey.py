@@ -11,8 +11,8 @@ USUAL_CLEAR_HEIGHT = 4.3
 LOWEST_TOP = 3.4
 """Trunk widths above the foot that every game shows."""
 
-PICTURES = 4
-"""At as many positions of the tree, branches have been seen in most rows."""
+FEWEST_PICTURES, MOST_PICTURES, ENOUGH_ROWS = 2, 4, 3
+"""Two positions of the tree show the height of a row. Where branches are few, it takes more to see several rows."""
 
 
 class Survey:
@@ -20,12 +20,8 @@ class Survey:
         self.trunk = trunk
         self._branches: list[Box] = []
         self._timer = reading.timer
-        self.pictures = 0
+        self.pictures, self.done = 0, False
         self.grid = fit_grid(trunk, reading.branches)
-
-    @property
-    def done(self) -> bool:
-        return self.pictures >= PICTURES
 
     @property
     def clear_height(self) -> float:
@@ -45,6 +41,8 @@ class Survey:
         ]
         self.pictures += 1
         self.grid = fit_grid(self.trunk, self._branches)
+        rows = {round(self.grid.height_of(box.y)) for box in self._branches}
+        self.done = self.pictures >= (FEWEST_PICTURES if len(rows) >= ENOUGH_ROWS else MOST_PICTURES)
 
     def sightings(self, reading: Reading) -> list[Sighting]:
         grid = self.grid

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
+from torch.optim.adam import adam
 
 from .actor import forward
 from .episodes import Episode, Scorekeeper, sizes_of
@@ -21,6 +22,9 @@ from .storage import Floats
 
 MakeEnvs = Callable[[int], VectorEnv[Any, Any, Any]]
 """Given how many. An env that ends must restart in the same step."""
+
+_ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-5, "weight_decay": 0}
+_ADAM |= {"fused": True, "amsgrad": False, "maximize": False}
 
 
 class Rollout(NamedTuple):
@@ -133,11 +137,12 @@ class Learner:
     settings: Settings
     steps: int = 0
     episodes: int = 0
-    optimiser: torch.optim.Adam = field(init=False)
+    optimiser: dict[str, torch.Tensor] = field(init=False)
+    """Adam's state."""
 
     def __post_init__(self) -> None:
-        self.network.weights.grad = self.network.gradient
-        self.optimiser = torch.optim.Adam([self.network.weights], self.settings.learning_rate, eps=1e-5, fused=True)
+        averages = {name: torch.zeros_like(self.network.weights) for name in ("exp_avg", "exp_avg_sq")}
+        self.optimiser = averages | {"step": torch.zeros(())}
 
     @property
     def done(self) -> int:
@@ -150,11 +155,12 @@ class Learner:
         return max(step, 1 - step * self.episodes) if step else 0.0
 
     def update(self, report: Report) -> None:
-        settings = self.settings
+        settings, state = self.settings, self.optimiser
         norm = float(report.gradient @ report.gradient) ** 0.5
         self.network.gradient.numpy()[:] = report.gradient * min(1, settings.gradient_limit / (norm + 1e-9))
-        if settings.anneal:
-            self.optimiser.param_groups[0]["lr"] = settings.learning_rate * (1 - self.done / settings.length)
-        self.optimiser.step()
+        rate = settings.learning_rate * (1 - settings.anneal * self.done / settings.length)
+        tensors = [self.network.weights], [self.network.gradient], [state["exp_avg"]], [state["exp_avg_sq"]]
+        # The function, since torch's Adam class takes four seconds to import its compiler.
+        adam(*tensors, [], [state["step"]], lr=rate, **_ADAM)
         self.steps += report.steps
         self.episodes += len(report.episodes)

@@ -23,8 +23,7 @@ def train(learner: Learner, crew: Crew, after_update: Callable[[Report], None] =
 
 def to_saved(learner: Learner, run: dict[str, object]) -> Saved:
     """`run` is whatever else the caller needs in order to resume."""
-    state = learner.optimiser.state[learner.network.weights]
-    arrays = learner.network.arrays | {f"adam.{name}": tensor.numpy() for name, tensor in state.items()}
+    arrays = learner.network.arrays | {f"adam.{name}": tensor.numpy() for name, tensor in learner.optimiser.items()}
     counts = {"steps": learner.steps, "episodes": learner.episodes}
     return Saved(arrays, {"settings": asdict(learner.settings), **counts, "run": run})
 
@@ -45,6 +44,6 @@ def take_weights(network: Network, saved: Saved) -> None:
 def resume(learner: Learner, saved: Saved) -> None:
     take_weights(learner.network, saved)
     learner.steps, learner.episodes = saved.record["steps"], saved.record["episodes"]
-    learner.optimiser.state[learner.network.weights] = {
+    learner.optimiser = {
         name.removeprefix("adam."): torch.tensor(array) for name, array in saved.arrays.items() if "adam." in name
     }
