@@ -144,8 +144,10 @@ class Tracker:
             for parent in parents:
                 for base, cost in self._moves(parent, phase, frames, too_young, motion):
                     step = Step(base, phase, cost + FALLING_COST * falling, frames)
-                    children.append(follow(parent, step, evidence, settled))
-        self._guesses = survivors(children)
+                    children.append((parent.score, follow(parent, step, evidence, settled)))
+        # A frame that alone speaks this loudly against a guess has seen it wrong where no debris flies.
+        least_gain = max(child.score for _, child in children) - MARGIN
+        self._guesses = survivors([child for before, child in children if child.score - before >= least_gain])
         if self.sees_position and (self.in_flight or self.best.speed > 0.1):
             self._jerkiness += 0.02 * (abs(self.best.position - expected) / self._span - self._jerkiness)
         self.still_s += elapsed_s
