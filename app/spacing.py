@@ -15,8 +15,13 @@ _OTHER_LOSSES = np.array([0.002, 0.02, 0.1])[:, None]
 _POLLS = np.array([0, 1])[:, None, None]
 """A game that looks at the button once a frame misses a tap that is over between two looks."""
 
+_STEEPNESS = np.array([2, 0.7])[:, None, None, None]
+"""How fast losses grow as the gap falls short: sharply in a game that rests after a chop, and gently in one that
+takes one tap a frame, where only two taps in the same frame clash."""
+
 _PRIOR = (
-    np.where(_POLLS, 0.3, 0.7)
+    np.full_like(_STEEPNESS, 1 / len(_STEEPNESS))
+    * np.where(_POLLS, 0.3, 0.7)
     * np.array([0.9, 0.08, 0.02])[:, None]
     * np.where(_GAPS_S[0] == _GAPS_S, 0.55, 0.45 / (len(_GAPS_S) - 1))
 )
@@ -34,15 +39,16 @@ class Spacing:
     def learn(self, gaps_s: list[float], hold_s: float, lost: int) -> None:
         """From a burst of taps: the time before each, how long they stayed down, and how many were lost."""
         shortfalls = 1 - np.array(gaps_s)[:, None] / _GAPS_S
-        ignored = np.clip(np.minimum(2 * shortfalls, np.maximum(0.5, shortfalls)), 0, 0.8).mean(axis=0)
+        chances = np.minimum(_STEEPNESS[..., None] * shortfalls, np.maximum(0.5, shortfalls))
+        ignored = np.clip(chances, 0, 0.8).mean(axis=-2)
         unseen = _POLLS * max(0.0, 1 - hold_s / FRAME_S)
         taken = (1 - ignored) * (1 - _OTHER_LOSSES) * (1 - unseen)
         belief = self._belief * (1 - taken) ** lost * taken ** (len(gaps_s) - lost)
         self._belief = (1 - _FORGETTING) * belief / belief.sum() + _FORGETTING * _PRIOR
-        enough = self._belief.sum(axis=(0, 1)).cumsum()
+        enough = self._belief.sum(axis=(0, 1, 2)).cumsum()
         choice = int(enough.searchsorted(0.5))
         self.gap_s, self.hold_s, self.proven = float(_GAPS_S[choice]), BRIEF_HOLD_S, bool(enough[choice] > 0.95)
         # Among slow taps a long hold costs nothing.
-        if self._belief[1].sum() > 0.5 or self.gap_s > 2 * LONGEST_HOLD_S:
+        if self._belief[:, 1].sum() > 0.5 or self.gap_s > 2 * LONGEST_HOLD_S:
             self.gap_s = max(self.gap_s, 2 * FIRM_HOLD_S)
             self.hold_s = min(self.gap_s / 2, LONGEST_HOLD_S)
