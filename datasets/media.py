@@ -8,10 +8,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import av
-import cv2
 import numpy as np
 from av.error import FFmpegError
 from av.video.reformatter import VideoReformatter
@@ -104,7 +103,8 @@ def read_picture(path: Path) -> Pixels:
             ImageOps.exif_transpose(picture, in_place=True)
             if picture.mode.startswith("I;16"):  # Pillow would clip these to white, not scale them.
                 picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-            return cast(Pixels, cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
+            pixels = (picture if picture.mode == "RGB" else picture.convert("RGB")).tobytes("raw", "BGR")
+            return np.frombuffer(pixels, np.uint8).reshape(picture.height, picture.width, 3)
     except Image.DecompressionBombError as error:
         raise _too_large(path) from error
     except (OSError, ValueError, SyntaxError) as error:

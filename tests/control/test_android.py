@@ -1,5 +1,7 @@
 """Through a real adbd and adb server, against a stand-in phone."""
 
+import os
+import signal
 import time
 
 import pytest
@@ -85,6 +87,18 @@ def test_it_recovers_from_a_bad_screenshot(bench, fault):
     setattr(phone, fault, 1)
     wait_for(lambda: not getattr(phone, fault))
     bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+@pytest.mark.parametrize("frames", ["scrcpy", "screenrecord"])
+def test_it_catches_up_after_falling_behind_the_stream(bench, frames):
+    bench.plug_in()
+    bot = bench.play("--frames", frames)
+    bench.goes_on()
+    os.killpg(bot.process.pid, signal.SIGSTOP)
+    time.sleep(1.5)
+    os.killpg(bot.process.pid, signal.SIGCONT)
+    bench.goes_on(30)
     bench.ends_cleanly(bot)
 
 
