@@ -41,6 +41,7 @@ def test_a_branch_is_carried_down_into_rows_that_debris_hides():
 def test_debris_is_not_taken_for_a_branch():
     tree = Watching("....L.R.L.")
     tree.chop(0, extra=[Sighting(1.0, R)])
+    tree.show(*[1] * 15, extra=[Sighting(1.0, R)])
     assert tree.tracker.best.state(1)[-2:] == (0, 0)
 
 
@@ -77,5 +78,5 @@ def test_stripes_keep_both_positions_that_fit(landed):
 def test_noise_may_lift_a_falling_tree_a_little():
     tree = Watching(".L.R.L.R.L.")
     tree.tracker.note_tap()
-    tree.show(0.25, 0.5, 0.72, 0.66)
-    assert tree.tracker.best.position == pytest.approx(0.66)
+    tree.show(0.25, 0.5, 0.72, 0.66, lowest=2.5)
+    assert (tree.tracker.best.position, tree.tracker.best.state(1)[-1]) == (pytest.approx(0.66), L)
