@@ -52,8 +52,7 @@ def main() -> None:
             raise
         _leave(f'This needs the {extra} extra: in the timbertap folder, run: pip install ".[{extra}]"', 2)
     except OSError as error:
-        path = error.filename2 or error.filename  # In a rename, the second is the user's.
-        where = f" {os.fsdecode(path)}" if isinstance(path, str | bytes) else " a file"
+        where = f" {os.fsdecode(error.filename)}" if isinstance(error.filename, str | bytes) else " a file"
         _leave(f"Cannot use{where} ({error.strerror or error}): check the path, its permissions and the free space.", 1)
 
 

@@ -38,7 +38,7 @@ def run_replay(
     policy: Path | None,
 ) -> None:
     files = [file for path in paths for file in ([path] if is_recording(path) else files_of(path))]
-    _check_outputs(files, report, video)
+    _check_video(video, files)
     replay = Replay(
         Detector(detector or weights.DETECTOR),
         Actor.load(policy or weights.POLICY),
@@ -65,10 +65,7 @@ def run_replay(
         messages.print(f"Wrote {written}")
 
 
-def _check_outputs(inputs: list[Path], report: Path | None, video: Path | None) -> None:
-    for option, output, suffixes in (("--report", report, (".html", ".htm")), ("--video", video, (".mp4",))):
-        if output and output.suffix.lower() not in suffixes:
-            raise InputError(f"{option} writes a {suffixes[0]} file, not {output}: give a name that ends so.")
+def _check_video(video: Path | None, inputs: list[Path]) -> None:
     # A recording's own videos lie directly in its folder.
     if video and video.exists() and {video.resolve(), video.resolve().parent} & {file.resolve() for file in inputs}:
         raise InputError(f"{video} is among the inputs: give --video another name.")

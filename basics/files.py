@@ -15,6 +15,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield partial
         partial.replace(path)
+    except OSError as error:
+        if error.filename == str(partial):
+            error.filename = str(path)  # The user knows nothing of the hidden one.
+        raise
     finally:
         partial.unlink(missing_ok=True)
 

@@ -10,11 +10,13 @@ from . import options
 
 def cat(
     policy: Annotated[Path, typer.Option(metavar="FILE", help="From `train policy --game hungrycat`.")],
-    animation: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Save this, and open no window.")] = None,
+    animation: options.Animation = None,
     seconds: Annotated[float, typer.Option(min=0.1, max=120, metavar="S", help="Of the animation.")] = 15,
     seed: options.Seed = 0,
 ) -> None:
     """Watch a trained cat play HungryCat.
+
+    With --animation no window opens.
 
     Example: timbertap cat --policy cat/policy.safetensors --animation cat.gif
     """

@@ -1,6 +1,5 @@
 """`timbertap demo`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -23,11 +22,13 @@ def demo(
     lose_taps: Annotated[float, typer.Option(min=0, max=1, metavar="SHARE", help="Taps that never arrive.")] = 0,
     no_timer: options.NoTimer = False,
     show: Annotated[bool, typer.Option("--show", help="Watch in a window.")] = False,
-    animation: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Where to save the animation.")] = None,
+    animation: options.Animation = None,
     detector: options.DetectorFile = None,
     policy: options.PolicyFile = None,
 ) -> None:
-    """Play the built-in game from its pixels, for 20 seconds unless told otherwise.
+    """Play the built-in game from its pixels.
+
+    It stops after 20 seconds, unless told otherwise.
 
     Example: timbertap demo --games 2 --delay-ms 100 --lose-taps 0.02
     """

@@ -24,9 +24,10 @@ def doctor(
     detector: options.DetectorFile = None,
     policy: options.PolicyFile = None,
 ) -> None:
-    """Look for the game on this screen and on Android devices, and say what stands in the way.
+    """Say what stands in the way of playing here.
 
-    If a device shows the game, each way of tapping is timed by playing for a few seconds.
+    It looks for the game on this screen and on Android devices. If a device shows the game, each way of tapping is
+    timed by playing for a few seconds.
 
     Example: timbertap doctor --adb
     """

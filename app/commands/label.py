@@ -22,7 +22,9 @@ Into = Annotated[Path, typer.Option(metavar="DATASET", help="A dataset's folder.
 
 @label.command()
 def add(source: Source, into: Into, detector: options.DetectorFile = None) -> None:
-    """Take in a recording, a video or pictures, less near-duplicates, with the detector's boxes.
+    """Take in a recording, a video or pictures.
+
+    Near-duplicates are dropped, and the detector draws the first boxes.
 
     Example: timbertap label add my-run --into my-frames
     """
@@ -50,7 +52,7 @@ def serve(
     browser: Annotated[bool, typer.Option(help="Open the page.")] = True,
     detector: options.DetectorFile = None,
 ) -> None:
-    """Correct and accept boxes in a browser, the most doubtful frames first.
+    """Correct and accept boxes in a browser.
 
     Example: timbertap label serve my-frames
     """
@@ -73,7 +75,9 @@ def serve(
 
 @label.command()
 def check(dataset: DatasetFolder, as_json: options.Json = False, detector: options.DetectorFile = None) -> None:
-    """List likely mistakes: against the game's rules, in geometry, and against the detector.
+    """List likely mistakes.
+
+    It goes by the game's rules, by geometry, and by what the detector sees.
 
     Example: timbertap label check my-frames
     """
@@ -118,7 +122,7 @@ def import_(
         typer.Option("--class", metavar="THEIRS=OURS", help="THEIRS is a name, an id or *. OURS may be skip."),
     ] = None,
 ) -> None:
-    """Take in a folder of YOLO, COCO or Pascal VOC labels, with its pictures.
+    """Take in pictures with YOLO, COCO or Pascal VOC labels.
 
     Example: timbertap label import export --into my-frames --class obstacle=branch --class "*=skip"
     """

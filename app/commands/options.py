@@ -1,17 +1,30 @@
 """Options that several commands share, so that each means the same everywhere."""
 
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from ...basics.errors import InputError
 from ..pace import Pace
 
 
 class PlayPace(StrEnum):
     CAREFUL = Pace.CAREFUL
     FLAT_OUT = Pace.FLAT_OUT
+
+
+def ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
+    """Checks the name of a file to be written, so that a slip cannot overwrite some other kind of file."""
+
+    def check(path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in suffixes:
+            raise InputError(f"{path} would be written as a {suffixes[0]} file: give a name that ends so.")
+        return path
+
+    return check
 
 
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
@@ -22,6 +35,9 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothin
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same games.")]
 NoTimer = Annotated[bool, typer.Option("--no-timer", help="Only a branch ends a round.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder to write to.")]
+Animation = Annotated[
+    Path | None, typer.Option(metavar="FILE.gif", callback=ending_in(".gif"), help="Where to save the animation.")
+]
 
 DetectorFile = Annotated[Path | None, typer.Option("--detector", metavar="FILE", help="A detector.onnx of your own.")]
 PolicyFile = Annotated[Path | None, typer.Option("--policy", metavar="FILE", help="A policy.safetensors of your own.")]

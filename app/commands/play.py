@@ -31,7 +31,7 @@ def play(
     detector: options.DetectorFile = None,
     policy: options.PolicyFile = None,
 ) -> None:
-    """Find Timberman on the screen or on an Android device, and play it until stopped.
+    """Find Timberman on the screen or on Android, and play it.
 
     Examples: timbertap play --screen | timbertap play --adb --games 5
     """

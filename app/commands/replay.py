@@ -11,8 +11,16 @@ from . import options
 def replay(
     paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Recordings, videos, pictures or folders.")],
     stills: Annotated[bool, typer.Option("--stills", help="Read each frame on its own, without the tracker.")] = False,
-    report: Annotated[Path | None, typer.Option(metavar="FILE.html", help="Write a page to scrub through.")] = None,
-    video: Annotated[Path | None, typer.Option(metavar="FILE.mp4", help="Write a video with boxes and grid.")] = None,
+    report: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE.html", callback=options.ending_in(".html", ".htm"), help="Write a page to scrub through."
+        ),
+    ] = None,
+    video: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE.mp4", callback=options.ending_in(".mp4"), help="Write a video with boxes and grid."),
+    ] = None,
     as_json: options.Json = False,
     detector: options.DetectorFile = None,
     policy: options.PolicyFile = None,

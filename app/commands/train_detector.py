@@ -22,8 +22,9 @@ def detector(
     steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Batches of 32 pictures.")] = None,
     seed: options.Seed = 0,
 ) -> None:
-    """Fine-tune the shipped detector on a dataset, or without one, train from scratch on drawn scenes.
+    """Fine-tune the shipped detector on a dataset.
 
+    Without a dataset it trains from scratch on drawn scenes.
     After an interruption, the same command goes on where it stopped.
 
     Example: timbertap train detector my-frames --out my-weights

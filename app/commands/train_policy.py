@@ -43,7 +43,9 @@ def policy(
     detector: options.DetectorFile = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train a policy: on a built-in game, on any Gymnasium env, or live with --screen or --adb.
+    """Train a policy with A2C, T-A2C or A3C.
+
+    It learns a built-in game, any Gymnasium env, a Unity build, or live with --screen or --adb.
 
     Example: timbertap train policy --algo a3c --out runs/a3c
     """

@@ -9,6 +9,7 @@ from ...datasets.labels.duplicates import Duplicates
 from ...datasets.labels.meaning import counts
 from ...datasets.labels.store import Dataset, Label, Origin
 from ...perception.boxes import Box, Kind
+from ...perception.evidence import DEBRIS_HEIGHT
 from ...perception.reading import SURE, Screen
 from ..moments import Moment
 
@@ -35,8 +36,9 @@ class Adder:
             self.counts["near-duplicates"] += 1
             return
         hidden = list(self._hidden_branches(moment))
+        seen = [box for box in _seen(moment) if not _is_cut(box, hidden, moment)]
         size = frame.area.width, frame.area.height
-        boxes = (box.seen_from(frame.area, 1).clipped(*size) for box in (*_seen(moment), *hidden))
+        boxes = (box.seen_from(frame.area, 1).clipped(*size) for box in (*seen, *hidden))
         label = Label(
             "",
             size,
@@ -83,6 +85,14 @@ def _seen(moment: Moment) -> list[Box]:
     others = (Kind.PLAY_BUTTON, Kind.PROMPT, Kind.MENU, Kind.SMOKE)
     sure = (box for box in (*reading.branches, *(b for b in reading.boxes if b.kind in others)) if counts(box, reading))
     return [reading.trunk, reading.figure, *filter(None, [reading.timer]), *sure]
+
+
+def _is_cut(box: Box, hidden: list[Box], moment: Moment) -> bool:
+    """Branches are never in adjacent rows, so one next to a tracked branch is on a log that has just been cut."""
+    grid = moment.grid
+    if box.kind is not Kind.BRANCH or grid is None or grid.height_of(box.y) > DEBRIS_HEIGHT:
+        return False
+    return any(abs(box.y - other.y) < 1.4 * grid.row_height for other in hidden)
 
 
 def _origin(file: Path, moment: Moment) -> Origin:

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from command import in_process
 from footage import SIZE, Dropout, Saboteur, virtual_run
 from PIL import Image
 
@@ -73,6 +74,10 @@ def test_demo_prints_json_and_leaves_an_animation(timbertap, tmp_path):
     assert line["games"][0]["score"] > 0
     with Image.open(tmp_path / "a.gif") as animation:
         assert animation.n_frames > 1
+
+
+def test_an_animation_never_replaces_another_kind_of_file(tmp_path):
+    in_process("demo", "--animation", tmp_path / "notes.txt").refused("notes.txt", ".gif")
 
 
 def test_a_cover_that_the_guard_notices_late_is_not_recorded(tmp_path):
