@@ -9,6 +9,7 @@ from ..perception.boxes import Box
 from ..perception.ending import Ending, read_ending
 from ..perception.reading import Reading, Screen
 from ..perception.survey import Survey
+from ..perception.tracker import SETTLE_S
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
 from .pace import Pace
@@ -22,6 +23,9 @@ AWAY_S = 0.5
 
 ENDING_S = 0.9
 """From the last sight of play until smoke and debris have left the tombstone."""
+
+FIRST_LOOK_S = SETTLE_S + 0.28
+"""Long enough to read all the low rows, which after the first tap only a changing picture can tell of."""
 
 AT_REST_S = 0.12
 BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
@@ -152,6 +156,8 @@ class Pilot:
     def _chop(self, now_s: float) -> Tap | None:
         survey, chopper = self.survey, self.chopper
         if survey is None or chopper is None:
+            return None
+        if not chopper.tracker.best.limit and chopper.tracker.still_s < FIRST_LOOK_S:
             return None
         # Until the grid is sure, each chop is left to come to rest, and measured.
         if not survey.done and survey.pictures <= chopper.tracker.best.landed:
