@@ -3,6 +3,7 @@
 import importlib
 import sys
 import time
+import warnings
 from collections import deque
 from typing import Any
 
@@ -92,7 +93,8 @@ class Hand:
 
 def _pyautogui() -> Any:  # noqa: ANN401
     sys.modules.setdefault("mouseinfo", None)  # pyright: ignore[reportArgumentType]  # It exits without tkinter.
-    gui: Any = importlib.import_module("pyautogui")
+    with warnings.catch_warnings(action="ignore", category=SyntaxWarning):  # Its source has stray backslashes.
+        gui: Any = importlib.import_module("pyautogui")
     # Its own corner check also raises in a release, and so would leave the button down.
     gui.FAILSAFE, gui.PAUSE, gui.DARWIN_CATCH_UP_TIME = False, 0, 0
     return gui
