@@ -1,5 +1,9 @@
-"""Times each command on a small input and on a large one, with its peak memory. Parts: start, replay, label."""
+"""Times each command on a small input and on a large one, with its peak memory. Parts: start, play, replay, label.
 
+`play` needs a display.
+"""
+
+import json
 import re
 import shutil
 import subprocess
@@ -37,7 +41,25 @@ def start() -> None:
     timed("replay", "one picture", "replay", folder / "one.png")
     for algo in ("a2c", "t-a2c", "a3c"):
         timed(f"train policy --algo {algo}", "default", "train", "policy", "--algo", algo, "--out", folder / algo)
+    timed("train policy --game hungrycat", "default", "train", "policy", "--game", "hungrycat", "--out", folder / "cat")
+    timed(
+        "cat --animation", "15 s", "cat", "--policy", folder / "cat/policy.safetensors", "--animation", folder / "a.gif"
+    )
     timed("train policy", "ten times the steps", "train", "policy", "--steps", 4_000_000, "--out", folder / "long")
+
+
+def play() -> None:
+    for seconds in (2, 20):
+        timed("demo", f"{seconds} s", "demo", "--seconds", seconds, "--animation", folder / "demo.gif")
+    with Command() as command:
+        command.start("game", "--size", "450x800")
+        time.sleep(2)
+        timed("doctor --screen", "", "doctor", "--screen", "--out", folder)
+        started_s = time.perf_counter()  # On Linux every process has this same clock.
+        command("play", "--screen", "--seconds", 2, "--record", folder / "first").succeeded()
+    lines = map(json.loads, (folder / "first" / "log.jsonl").read_text().splitlines())
+    tapped_s = next(line["t"] for line in lines if "tap" in line)
+    row("`play --screen`: the first tap", "", f"{tapped_s - started_s:.2f}", "")
 
 
 def replay() -> None:
@@ -81,4 +103,4 @@ def page(frames: Path, size: str) -> None:
 
 if __name__ == "__main__":
     heading("Command", "Input", "Seconds", "Peak MB")
-    choose_parts({"start": start, "replay": replay, "label": label})
+    choose_parts({"start": start, "play": play, "replay": replay, "label": label})
