@@ -24,7 +24,9 @@ STUCK_S, STUCK_PICTURES = 1.3, 40
 
 
 class Policy(Protocol):
-    def choose(self, state: State) -> Side: ...
+    def choose(self, state: State) -> Side | None:
+        """None from a learner that has yet to make up its mind."""
+        ...
 
 
 class Choice(NamedTuple):
@@ -83,7 +85,7 @@ class Chopper:
         if self._pace is Pace.LEARNING and not self.knows_state:
             return None
         side = self._policy.choose(state)
-        if not self._allows(side):
+        if side is None or not self._allows(side):
             return None
         tracker.note_tap()
         pacer.note_tap(now_s, firm=one_at_a_time)

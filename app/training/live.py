@@ -15,11 +15,13 @@ from ...games.timberman.env import OBSERVATIONS, reward
 from ...perception.detector import Detector
 from ...perception.ending import Ending
 from ...perception.watcher import Watcher
-from ..loop import Rig, Step, run
+from ..loop import Rig, run
 from ..pace import Pace
 from ..pilot import Pilot
 from ..rigs import Place, open_rig
 from ..terminal import messages
+
+DYING_S = 0.6
 
 
 class LiveTimberman(gymnasium.Env[Any, Any]):
@@ -30,32 +32,31 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
     def __init__(self, rig: Rig, detector: Detector, shaping: float) -> None:
         self._rig, self._watcher, self._shaping = rig, Watcher(detector), shaping
         self._pilot = Pilot(self, Pace.LEARNING)
-        self._side = Side.LEFT
+        self._untapped: Side | None = None
         self._state: State = (0,) * ROWS
         self.resources = ExitStack()
 
-    def choose(self, state: State) -> Side:
-        return self._side
+    def choose(self, state: State) -> Side | None:
+        """Each action is one tap, however soon the pilot is ready for another."""
+        side, self._untapped = self._untapped, None
+        return side
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
         run(self._rig, self._watcher, self._pilot, self._is_ready)
         return self._observe(), {}
 
     def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
-        pilot, state, rounds, tapped = self._pilot, self._state, len(self._pilot.finished), False
-        self._side = Side(2 * int(action) - 1)
-
-        def note(step: Step) -> None:
-            nonlocal tapped
-            tapped |= step.tap is not None
+        pilot, state, rounds = self._pilot, self._state, len(self._pilot.finished)
+        side = self._untapped = Side(2 * int(action) - 1)
 
         def is_done() -> bool:
-            return len(pilot.finished) > rounds or (tapped and self._is_ready())
+            return len(pilot.finished) > rounds or (self._untapped is None and self._is_ready())
 
-        run(self._rig, self._watcher, pilot, is_done, [note])
+        run(self._rig, self._watcher, pilot, is_done)
+        self._untapped = None
         if len(pilot.finished) == rounds:
             # He lives, whatever the rules say of the state that was read.
-            return self._observe(), max(0.5, reward(state, self._side, self._shaping)), False, False, {}
+            return self._observe(), max(0.5, reward(state, side, self._shaping)), False, False, {}
         game = pilot.finished[-1]
         messages.print(f"Round {rounds + 1}: {game.score} chops, ended by {game.end}.")
         timed_out = game.end is Ending.TIMER
@@ -65,11 +66,11 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
         self.resources.close()
 
     def _is_ready(self) -> bool:
-        pilot = self._pilot
-        # A fatal chop shows for a frame or two before the smoke does.
-        return bool(
-            pilot.state and pilot.chopper and pilot.chopper.knows_state and pilot.chopper.tracker.still_s > 0.02
-        )
+        state, chopper, last = self._pilot.state, self._pilot.chopper, self._pilot.choice
+        if not (state and chopper and chopper.knows_state):
+            return False
+        # A fatal chop shows before its smoke does, so with a branch read at his head the screen gets time to tell.
+        return chopper.tracker.still_s > (DYING_S if last and state[-1] == last.side else 0.02)
 
     def _observe(self) -> Floats:
         self._state = self._pilot.state or self._state
