@@ -14,7 +14,6 @@ Point = tuple[float, float]
 FRAME_S = 1 / 60
 """Between the pictures of most games."""
 
-
 BRIGHTEST_BLACK = 24
 
 

@@ -49,10 +49,8 @@ class Detector:
             return []
         # With so few boxes, lists are quicker than arrays.
         rows, classes = output.T[anchors].tolist(), kinds.tolist()
-        corners, confidences = (
-            [row[:4] for row in rows],
-            [row[4 + kind] for row, kind in zip(rows, classes, strict=True)],
-        )
+        corners = [row[:4] for row in rows]
+        confidences = [row[4 + kind] for row, kind in zip(rows, classes, strict=True)]
         extents = [(left, top, right - left, bottom - top) for left, top, right, bottom in corners]
         boxes = []
         for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, LEAST_CONFIDENCE, MOST_OVERLAP):
