@@ -1,8 +1,10 @@
 """The bot and the game as two processes under Xvfb."""
 
 import re
+import signal
 import subprocess
 import time
+from contextlib import contextmanager
 
 import pytest
 from command import wait_for
@@ -61,6 +63,15 @@ def goes_on(recording):
     wait_for(lambda: chops_in(recording) > before + 10)
 
 
+@contextmanager
+def between_taps(game):
+    """A press that is already on its way goes to whichever window is there on arrival, and no bot can recall it."""
+    game.process.send_signal(signal.SIGSTOP)
+    time.sleep(0.5)
+    yield
+    game.process.send_signal(signal.SIGCONT)
+
+
 def test_it_plays_three_rounds_running(display, timbertap):
     game, _ = open_game(timbertap, "--drain", 6)
     bot = timbertap("play", "--screen", "--region", "0,0,700,800", "--games", 3, "--json").succeeded()
@@ -76,11 +87,13 @@ def test_it_follows_a_window_that_is_moved_resized_and_covered(x11, timbertap, t
     game, window = open_game(timbertap, "--no-timer")
     bot = timbertap.start("play", "--screen", "--record", tmp_path)
     goes_on(tmp_path)
-    xdotool("windowmove", "--sync", window, 700, 30)
+    with between_taps(game):
+        xdotool("windowmove", "--sync", window, 700, 30)
     goes_on(tmp_path)
     xdotool("windowsize", "--sync", window, 450, 800)
     goes_on(tmp_path)
-    cover = open_bystander(x11, 650, 300, 400, 400)
+    with between_taps(game):
+        cover = open_bystander(x11, 650, 300, 400, 400)
     bot.says("Waiting for the game")
     cover.destroy()
     x11.sync()
@@ -90,7 +103,7 @@ def test_it_follows_a_window_that_is_moved_resized_and_covered(x11, timbertap, t
 
 
 def test_keys_go_only_to_the_game(x11, timbertap, tmp_path):
-    open_game(timbertap, "--no-timer")
+    game, _ = open_game(timbertap, "--no-timer")
     terminal = open_bystander(x11, 800, 100, 300, 300)
     terminal.set_input_focus(X.RevertToParent, X.CurrentTime)
     x11.sync()
@@ -98,8 +111,9 @@ def test_keys_go_only_to_the_game(x11, timbertap, tmp_path):
         "play", "--screen", "--window", "timbertap game", "--keys", "left,right", "--record", tmp_path
     )
     goes_on(tmp_path)
-    terminal.set_input_focus(X.RevertToParent, X.CurrentTime)
-    x11.sync()
+    with between_taps(game):
+        terminal.set_input_focus(X.RevertToParent, X.CurrentTime)
+        x11.sync()
     bot.says("another window has the keyboard")
     assert heard(x11) == []
 
