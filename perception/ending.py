@@ -8,7 +8,7 @@ from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
 from .grid import Grid, read_state
 from .lens import Lens
-from .reading import SURE, Reading, read_screen
+from .reading import CONVINCING, SURE, Reading, read_screen
 
 FAINTEST = 0.32
 """The tombstone hides most of a branch, so a faint box has to count."""
@@ -45,9 +45,10 @@ def read_ending(reading: Reading, grid: Grid) -> Ending:
     stone = reading.tombstone
     if stone is None:
         return Ending.UNKNOWN
-    if read_state((box for box in reading.branches if box.confidence > FAINTEST), grid)[-1] == Side.of(
-        stone.x - grid.x
-    ):
+    # Branches are never in adjacent rows, so under a clear one in row 5 a doubtful box is none.
+    in_row5 = read_state((box for box in reading.branches if box.confidence >= CONVINCING), grid)[-2]
+    believed = (box for box in reading.branches if box.confidence > (CONVINCING if in_row5 else FAINTEST))
+    if read_state(believed, grid)[-1] == Side.of(stone.x - grid.x):
         return Ending.BRANCH
     covers = (box for box in reading.boxes if box.kind in (Kind.MENU, Kind.SMOKE) and box.confidence >= SURE)
     return Ending.UNKNOWN if any(box.contains(stone.x, grid.row6_y) for box in covers) else Ending.TIMER

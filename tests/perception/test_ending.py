@@ -1,0 +1,17 @@
+import pytest
+
+from timbertap.perception.boxes import Box, Kind
+from timbertap.perception.ending import Ending, read_ending
+from timbertap.perception.grid import Grid
+from timbertap.perception.reading import read_screen
+
+TRUNK, STONE = Box(Kind.TRUNK, 200, 450, 300, 600), Box(Kind.TOMBSTONE, 110, 520, 180, 600)
+FAINT_IN_ROW_6, CLEAR_IN_ROW_5 = Box(Kind.BRANCH, 100, 530, 200, 570, 0.4), Box(Kind.BRANCH, 100, 457, 200, 497, 0.9)
+
+
+@pytest.mark.parametrize(
+    ("branches", "end"),
+    [([], Ending.TIMER), ([FAINT_IN_ROW_6], Ending.BRANCH), ([CLEAR_IN_ROW_5, FAINT_IN_ROW_6], Ending.TIMER)],
+)
+def test_a_faint_box_at_the_tombstone_counts_unless_row_5_rules_it_out(branches, end):
+    assert read_ending(read_screen([TRUNK, STONE, *branches], TRUNK), Grid(250, 550, 73)) is end
