@@ -3,10 +3,10 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 
 from ...basics.errors import InputError, TimbertapError
-from ...basics.frame import Area, Frame
+from ...basics.frame import Area, Frame, Point
 from ...basics.tap import Tap
 from ..finger import Finger
 from ..newest import Newest
@@ -47,6 +47,7 @@ class Android:
         self._newest = Newest[tuple[Picture, float]]()
         self._shown: Frame | None = None
         self._shown_s = self._pictured_s = self._touched_s = time.perf_counter()
+        self._touched_at: Point | None = None
         self._fault: Exception | None = None
         self._area: Area | None = None
         self._checked_area: Area | None = None
@@ -144,8 +145,11 @@ class Android:
             self._say(f"Lost {self._name} ({self._fault}). Reconnecting.")
         while not self._closed:
             time.sleep(RETRY_S)
-            with suppress(InputError, LinkError, OSError):
-                hookup = Hookup(find_device(self._name), self._choices, self._say)
+            with suppress(InputError, LinkError, OSError), ExitStack() as on_failure:
+                hookup = on_failure.enter_context(closing(Hookup(find_device(self._name), self._choices, self._say)))
+                if hookup.toucher and self._touched_at:  # The link may have dropped between a press and its release.
+                    hookup.toucher.release(self._touched_at)
+                on_failure.pop_all()
                 self._say(f"{self._name} is back.")
                 return hookup
         return None
@@ -177,6 +181,7 @@ class Android:
         hookup, tap = order
         try:
             if hookup is self._hookup and hookup.toucher:  # A tap that was meant for an earlier connection is stale.
+                self._touched_at = tap.point
                 hookup.toucher.touch(tap.point, tap.hold_s)
                 self._touched_s = time.perf_counter()
         except (LinkError, OSError) as error:

@@ -63,13 +63,19 @@ class Scrcpy:
 
     def touch(self, shares: Point, hold_s: float) -> None:
         check_permission(self._log)
-        size = self._video_size or self._display.size
-        self._control.sendall(touch_message(True, pixel_at(shares, size), size))
+        self._send_touch(True, shares)
         time.sleep(hold_s)
-        self._control.sendall(touch_message(False, pixel_at(shares, size), self._video_size or size))
+        self.release(shares)
+
+    def release(self, shares: Point) -> None:
+        self._send_touch(False, shares)
 
     def close(self) -> None:
         self._opened.close()
+
+    def _send_touch(self, down: bool, shares: Point) -> None:
+        size = self._video_size or self._display.size
+        self._control.sendall(touch_message(down, pixel_at(shares, size), size))
 
     def _start(self, jar: bytes, path: str, scid: str, video: bool) -> None:
         device, keep = self._device, self._opened.enter_context

@@ -17,6 +17,10 @@ class Toucher(Protocol):
         """At shares of the screen's width and height. Returns once the touch is released."""
         ...
 
+    def release(self, shares: Point) -> None:
+        """Android ignores this while nothing is pressed."""
+        ...
+
     def close(self) -> None: ...
 
 
@@ -60,6 +64,9 @@ class ShellInput:
         self._stream.sendall(b"%d %d\n" % pixel_at(shares, self._display.size))
         check_permission(read_until(self._stream, self._DONE))
 
+    def release(self, shares: Point) -> None:
+        """`input tap` presses and releases on the device, so the link cannot come between the two."""
+
     def close(self) -> None:
         self._stream.close()
 
@@ -73,10 +80,12 @@ class Monkey:
             on_failure.pop_all()
 
     def touch(self, shares: Point, hold_s: float) -> None:
-        x, y = pixel_at(shares, self._display.size)
-        self._ask(f"touch down {x} {y}")
+        self._ask("touch down {} {}".format(*pixel_at(shares, self._display.size)))
         time.sleep(hold_s)
-        self._ask(f"touch up {x} {y}")
+        self.release(shares)
+
+    def release(self, shares: Point) -> None:
+        self._ask("touch up {} {}".format(*pixel_at(shares, self._display.size)))
 
     def close(self) -> None:
         with closing(self._program), closing(self._stream), suppress(OSError, LinkError):

@@ -135,8 +135,22 @@ def test_it_reconnects_after_adbd_is_killed(bench, transport):
     bot = bench.play(*transport)
     bench.goes_on()
     bench.world.drop_device()
-    bot.says("is back")
+    bot.says(f"{transport[1]} is back")
     bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
+@pytest.mark.parametrize("taps", ["scrcpy", "monkey"])
+def test_a_touch_whose_release_went_down_with_the_link_is_lifted(bench, taps):
+    phone = bench.plug_in(loses_releases=True)
+    bot = bench.play(*DIRECT, "--taps", taps)
+    bench.goes_on(2)
+    phone.frozen = True  # So that no later tap lifts it.
+    bot.says("the picture is frozen")
+    assert phone.pressed
+    phone.loses_releases = False
+    bench.world.drop_device()
+    bot.says("127.0.0.1:5555 is back")
     bench.ends_cleanly(bot)
 
 
@@ -145,7 +159,7 @@ def test_it_outlives_the_adb_server_and_finds_the_device_without_one(bench):
     bot = bench.play()
     bench.goes_on()
     bench.world.shell("adb kill-server")
-    bot.says("is back")
+    bot.says("emulator-5554 is back")
     bench.ends_cleanly(bot)
     bench.play().says("127.0.0.1:5555: frames by scrcpy")
 

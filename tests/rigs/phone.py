@@ -33,7 +33,7 @@ class Phone:
     capture_s = input_s = 0.0
     warning = b""
     screenshots = empty_screenshots = hung_screenshots = black_screenshots = 0
-    frozen = deaf = refusing = advert = False
+    frozen = deaf = refusing = advert = loses_releases = False
 
     def __init__(self, folder, seed=0, timed=True, **faults):
         vars(self).update(faults)
@@ -90,6 +90,11 @@ class Phone:
                 self._ticked.notify_all()
             due = max(due + TICK_S, time.perf_counter())
             time.sleep(max(0, due - time.perf_counter()))
+
+    def _press(self, down, x, y):
+        self.pressed = down or self.loses_releases
+        if down:
+            self._touch(x, y)
 
     def _touch(self, x, y):
         width, height = _fitted((9, 16), self.size)
@@ -178,9 +183,7 @@ class Phone:
                 client.sendall(b"OK\n")
                 if line == "quit\n":
                     return
-                self.pressed = line.startswith("touch down")
-                if self.pressed:
-                    self._touch(*map(int, line.split()[2:]))
+                self._press(line.startswith("touch down"), *map(int, line.split()[2:]))
 
     def _app_process(self, arguments, say, process, listener=None):
         version, options = arguments[2], dict(pair.split("=") for pair in arguments[3:])
@@ -206,10 +209,8 @@ class Phone:
                 if self.refusing:
                     say(REFUSAL)
                 elif video_size in ([], [width, height]):
-                    self.pressed = action == 0
                     scale = self.size[0] / width if video_size else 1
-                    if self.pressed:
-                        self._touch(x * scale, y * scale)
+                    self._press(action == 0, x * scale, y * scale)
 
     def _stream_video(self, video, process, longest, video_size):
         new = self.scrcpy_version >= "4"
