@@ -1,6 +1,6 @@
 """Learns how the tree in the picture falls in answer to taps, to tell its motion where the picture cannot."""
 
-from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,24 +17,23 @@ FORGETTING = 0.97
 class Fall:
     """The share of a tap that has yet to show depends on its age alone, so least squares finds the shares."""
 
-    def __init__(self) -> None:
-        self._taps_s: deque[float] = deque(maxlen=AGES)
+    def __init__(self, taps_s: Sequence[float]) -> None:
+        """`taps_s` holds the times of the latest taps, and its owner keeps it so."""
+        self._taps_s, self._pictured_taps = taps_s, np.zeros(AGES)
         self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), np.zeros(AGES)
         self._pictures, self._pictured_s, self._spread = 0, 0.0, 0.4
-
-    def note_tap(self, now_s: float) -> None:
-        self._taps_s.append(now_s)
 
     def motion(self, now_s: float) -> Motion:
         """Since the last picture, if every tap lands."""
         sent_since = sum(tap_s >= self._pictured_s for tap_s in self._taps_s)
-        rows = sent_since + (self._by_age(self._pictured_s) - self._by_age(now_s)) @ self._shares
-        self._pictured_s = now_s
+        taps = self._by_age(now_s)
+        rows = sent_since + (self._pictured_taps - taps) @ self._shares
+        self._pictured_s, self._pictured_taps = now_s, taps
         return Motion(float(rows), self._spread)
 
     def learn(self, lag: float, error: float) -> None:
         """In the last picture the tree was `lag` rows behind the taps, and `error` rows from the motion given."""
-        taps = self._by_age(self._pictured_s)
+        taps = self._pictured_taps
         self._products += np.outer(taps, taps)
         self._sums += taps * lag
         self._spread += 0.04 * (1.5 * abs(error) - self._spread)

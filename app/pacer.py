@@ -3,7 +3,7 @@
 from collections import deque
 from statistics import median
 
-from .fall import Fall
+from .fall import AGES, Fall
 from .spacing import FIRM_HOLD_S, Spacing
 
 FIRST_DELAY_S = 0.8
@@ -14,11 +14,11 @@ class Pacer:
     """Outlasts a round, since what it learns belongs to the device and the game."""
 
     def __init__(self) -> None:
-        self.spacing, self.fall = Spacing(), Fall()
+        self._last_taps_s: deque[float] = deque(maxlen=AGES)
+        self.spacing, self.fall = Spacing(), Fall(self._last_taps_s)
         self.pictures_wait_long_enough = True
         self._delays_s: deque[float] = deque(maxlen=40)
         self._sent: deque[float] = deque()
-        self._last_taps_s: deque[float] = deque(maxlen=8)
         self._burst_gaps_s: deque[float] = deque(maxlen=LONGEST_BURST)
         self._tapped_s = self._pictured_s = float("-inf")
         # Taps age only as fast as the picture moves on: behind a frozen one they may well have landed.
@@ -60,7 +60,6 @@ class Pacer:
 
     def note_tap(self, now_s: float, firm: bool) -> None:
         self._last_taps_s.append(now_s)
-        self.fall.note_tap(now_s)
         self.hold_s = 1.5 * FIRM_HOLD_S if firm else self.spacing.hold_s
         self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
         self._sent.append(self._picture_time_s + self._credit_s(now_s))

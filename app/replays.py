@@ -1,12 +1,10 @@
 """Sends stored frames through the pipeline of live play."""
 
-from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
 
+from ..basics.ahead import read_ahead
 from ..basics.frame import Frame
 from ..datasets.media import Complain, Shot, files_of, is_picture, read_shots
 from ..datasets.recording import Recording, is_recording
@@ -19,8 +17,6 @@ from .loop import Step
 from .moments import Moment, Witness, still_moment
 from .pace import Pace
 from .pilot import Game, Pilot
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -42,7 +38,7 @@ class Replay:
         """Without `pictures`, a recording's video is not decoded unless it must be."""
         if is_recording(path) and not self.stills:
             return self._reproduce(Recording(path), pictures or self.new_detector)
-        shots = _read_ahead(read_shots(files := files_of(path), self.complain))
+        shots = read_ahead(read_shots(files := files_of(path), self.complain))
         if self.stills or (len(files) == 1 and is_picture(files[0])):
             return map(self._read_alone, shots)
         return self._watch(shots)
@@ -52,7 +48,7 @@ class Replay:
         if not is_recording(path):
             return self.moments(path)
         frames = filter(None, (frame for _, frame in Recording(path).entries(self.complain)))
-        return self._watch(_read_ahead(Shot(path, index, frame) for index, frame in enumerate(frames)))
+        return self._watch(read_ahead(Shot(path, index, frame) for index, frame in enumerate(frames)))
 
     def _read_alone(self, shot: Shot) -> Moment:
         return replace(still_moment(self.detector, self.actor, shot.frame), file=shot.file, index=shot.index)
@@ -75,7 +71,7 @@ class Replay:
         stored = Actor.load(recording.policy)
         pilot, watcher = Pilot(stored, Pace(recording.header["pace"])), Watcher(self.detector, 0)
         witness, frames = Witness(pilot, stored), 0
-        for line, frame in _read_ahead(recording.entries(self.complain, pictures)):
+        for line, frame in read_ahead(recording.entries(self.complain, pictures)):
             step = step_of(line, frame)
             if step.sight:
                 pilot.see(step.sight)
@@ -101,12 +97,3 @@ class Replay:
                 if (state, reading.player) != (moment.raw_state, moment.sight.reading.player):
                     return f"the detector reads {list(state)}, not {list(moment.raw_state)}"
         return ""
-
-
-def _read_ahead(items: Iterator[Item]) -> Iterator[Item]:
-    """Decoding on one core, while the detector has the other."""
-    with ThreadPoolExecutor(1) as pool:
-        coming = deque(pool.submit(next, items, None) for _ in range(4))
-        while (item := coming.popleft().result()) is not None:
-            coming.append(pool.submit(next, items, None))
-            yield item

@@ -1,11 +1,8 @@
 """Reads pictures, folders of them and videos, as people really save them."""
 
-import itertools
 import re
 import warnings
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,6 +13,7 @@ from av.error import FFmpegError
 from av.video.reformatter import VideoReformatter
 from PIL import Image, ImageOps
 
+from ..basics.ahead import map_ahead
 from ..basics.errors import InputError
 from ..basics.frame import Frame, Pixels
 
@@ -69,10 +67,12 @@ def natural_order(path: Path) -> list[str | int]:
 def read_shots(files: list[Path], complain: Complain) -> Iterator[Shot]:
     """A bad file among others is complained of and passed over. If all are bad, the last complaint is raised."""
     time_s, any_read = 0.0, False
-    for file, picture in _decoded_ahead(files):
+    # Two at a time, since a large PNG takes longer to decode than to read.
+    pictures = map_ahead(read_picture, filter(is_picture, files), threads=2)
+    for file in files:
         try:
-            if picture:
-                yield Shot(file, None, Frame(picture.result(), time_s))
+            if is_picture(file):
+                yield Shot(file, None, Frame(next(pictures).result(), time_s))
                 time_s, any_read = time_s + PICTURE_PERIOD_S, True
                 continue
             start_s = time_s
@@ -83,16 +83,6 @@ def read_shots(files: list[Path], complain: Complain) -> Iterator[Shot]:
             if file == files[-1] and not any_read:
                 raise
             complain(str(error))
-
-
-def _decoded_ahead(files: list[Path]) -> Iterator[tuple[Path, Future[Pixels] | None]]:
-    """Two pictures at a time, since a large PNG takes longer to decode than to read."""
-    with ThreadPoolExecutor(2) as pool:
-        started = ((file, pool.submit(read_picture, file) if is_picture(file) else None) for file in files)
-        coming = deque(itertools.islice(started, 2))
-        while coming:
-            coming.extend(itertools.islice(started, 1))
-            yield coming.popleft()
 
 
 def read_picture(path: Path) -> Pixels:

@@ -46,14 +46,10 @@ class DirectDevice:
 
 
 class _Transport(TcpTransport):
-    """Without the 40 ms that Nagle's algorithm adds, and without spinning once the device has gone."""
+    """adb-shell's own delays small packets, and spins once the device has gone."""
 
     def connect(self, transport_timeout_s: float) -> None:
-        self.socket = WakingSocket(
-            fileno=socket.create_connection((self._host, self._port), transport_timeout_s).detach()
-        )
-        self.socket.settimeout(transport_timeout_s)
-        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.socket = WakingSocket.taking_over(socket.create_connection((self._host, self._port), transport_timeout_s))
 
     def close(self) -> None:
         """From any thread, any number of times."""

@@ -32,6 +32,14 @@ class Stream(Protocol):
 class WakingSocket(socket.socket):
     """Closing it wakes a thread that is reading."""
 
+    @classmethod
+    def taking_over(cls, plain: socket.socket) -> "WakingSocket":
+        timeout_s = plain.gettimeout()
+        stream = cls(fileno=plain.detach())
+        stream.settimeout(timeout_s)
+        stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Nagle's algorithm would add 40 ms.
+        return stream
+
     def close(self) -> None:
         with suppress(OSError):
             self.shutdown(socket.SHUT_RDWR)

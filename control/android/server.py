@@ -21,7 +21,6 @@ class ServerDevice:
             connection = _client.make_connection()
             # adbutils' own close sleeps for 10 ms, and wakes no thread that is reading.
             with closing(connection.conn) as plain:
-                plain.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 connection.send_command(f"host:transport:{self.name}")
                 connection.check_okay()
                 connection.send_command(service)
@@ -29,9 +28,7 @@ class ServerDevice:
                     connection.check_okay()
                 except adbutils.AdbError as error:
                     raise ConnectionRefusedError(f"the device refused {service}") from error
-                stream = WakingSocket(fileno=plain.detach())
-        stream.settimeout(TIMEOUT_S)
-        return stream
+                return WakingSocket.taking_over(plain)
 
     def close(self) -> None:
         """Nothing is held between streams."""
