@@ -1,7 +1,5 @@
 """Through a real adbd and adb server, against a stand-in phone."""
 
-import os
-import signal
 import time
 
 import pytest
@@ -95,9 +93,7 @@ def test_it_catches_up_after_falling_behind_the_stream(bench, frames):
     bench.plug_in()
     bot = bench.play("--frames", frames)
     bench.goes_on()
-    os.killpg(bot.process.pid, signal.SIGSTOP)
-    time.sleep(1.5)
-    os.killpg(bot.process.pid, signal.SIGCONT)
+    bench.world.stall(bot.process, 1.5)
     bench.goes_on(30)
     bench.ends_cleanly(bot)
 

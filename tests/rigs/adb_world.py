@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -19,13 +20,18 @@ class AdbWorld:
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE)
         while (line := self._process.stdout.readline()) != b"ready\n":
             assert line, "adbd did not start"
-        first = Path(f"/proc/{self._process.pid}/task/{self._process.pid}/children").read_text().strip()
-        self.enter = ["nsenter", "--target", first, "--net", "--pid", "--mount"]
+        self.enter = ["nsenter", "--target", str(_child_of(self._process)), "--net", "--pid", "--mount"]
         """The prefix of a command that is to run inside."""
 
     def shell(self, script):
         environment = os.environ | {"HOME": str(self.folder)}
         return subprocess.run([*self.enter, "sh", "-c", script], capture_output=True, text=True, env=environment).stdout
+
+    def stall(self, entered, seconds):
+        """Stops the command and not nsenter, which copies its child's stop and would do so again once woken."""
+        os.kill(_child_of(entered), signal.SIGSTOP)
+        time.sleep(seconds)
+        os.killpg(entered.pid, signal.SIGCONT)
 
     def drop_device(self):
         self.shell("kill $(cat /data/adbd.pid)")
@@ -40,3 +46,7 @@ class AdbWorld:
     def close(self):
         with self._process:
             self._process.kill()
+
+
+def _child_of(process):
+    return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
