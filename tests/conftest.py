@@ -5,6 +5,7 @@ import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from unittest import mock
 
 import pytest
 from adb_world import AdbWorld
@@ -42,6 +43,13 @@ def private_home(tmp_path_factory, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "SCRCPY_SERVER_PATH"):
         monkeypatch.delenv(name, raising=False)
     return home
+
+
+@pytest.fixture(scope="session", autouse=True)
+def whole_recordings():
+    """On the virtual clock a game outruns any disk, and which pictures were left out would be down to chance."""
+    with mock.patch("timbertap.app.recorder.MOST_WAITING_PICTURES", float("inf")):
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,6 @@
 import json
 import signal
+import threading
 from pathlib import Path
 
 import cv2
@@ -77,6 +78,27 @@ def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, monkeypatch,
     machine, _ = virtual_run(seconds=4, record=tmp_path / "run")
     assert machine.round.score > 40
     assert capsys.readouterr().err.count("Recording has stopped") == 1
+
+
+def test_a_stalled_disk_costs_pictures_but_neither_chops_nor_lines(tmp_path, monkeypatch):
+    write, recovered = RecordingWriter.write, threading.Event()
+
+    class Recovering(Bench):
+        def tap(self, tap):
+            super().tap(tap)
+            if self._machine.round.score >= 30:
+                recovered.set()
+
+    def stalled(self, line, *rest):
+        assert "t" not in line or recovered.wait(30), "the game waited for the disk"
+        write(self, line, *rest)
+
+    monkeypatch.setattr("timbertap.app.recorder.MOST_WAITING_PICTURES", 8)
+    monkeypatch.setattr(RecordingWriter, "write", stalled)
+    virtual_run(seconds=4, record=tmp_path / "run", bench=Recovering)
+    assert not [line for line, frame in Recording(tmp_path / "run").entries(pytest.fail) if frame and 1 < line["t"] < 2]
+    assert "all reproduced" in in_process("replay", tmp_path / "run").succeeded().out
+    assert sum("tap" in line for line in log_of(tmp_path / "run")) > 30
 
 
 def test_a_killed_recording_opens(timbertap, tmp_path):
