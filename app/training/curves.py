@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 
 from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
 from tensorboard.summary import Writer
 
 from ...basics.files import write_atomically
@@ -65,6 +66,7 @@ class Curves:
         for axes, (name, points) in zip(figure.subplots(2, 2).flat, self._averages.points.items(), strict=True):
             axes.plot(list(points), list(points.values()), color="#2a7f3f")
             axes.set(title=name.capitalize(), xlabel="Episodes" if self._learner.settings.in_episodes else "Steps")
+            axes.xaxis.set_major_formatter(EngFormatter(sep=""))
             axes.grid(alpha=0.3)
         picture = io.BytesIO()
         figure.savefig(picture, format="png")
