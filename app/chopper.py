@@ -41,7 +41,7 @@ class Chopper:
         self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
         self._lost_before_burst = self._explained_losses = 0
         self._idle_pictures = 0
-        self._tapped_since_picture = False
+        self._tapped_since_picture = self._suspects_loss = False
         pacer.drop_burst()
 
     @property
@@ -107,6 +107,8 @@ class Chopper:
         trusted = self._trusting and motion.spread < TRUSTED_SPREAD
         tracker.see(sightings, clear_height, now_s, motion=motion if trusted else None)
         if tracker.sees_position:
+            # A tap is written off only after a long wait, by which time those behind it would have killed.
+            self._suspects_loss |= fall.falls_short(tracker.best.lag)
             fall.learn(tracker.best.lag, tracker.best.position - position - motion.rows)
 
     def _conclude(self, new_chops: int) -> None:
@@ -133,10 +135,10 @@ class Chopper:
         if not tracker.in_flight:
             if pacer.in_burst:
                 pacer.end_burst(tracker.best.lost - self._lost_before_burst)
-            self._lost_before_burst = tracker.best.lost
+            self._lost_before_burst, self._suspects_loss = tracker.best.lost, False
 
     def _allows(self, side: Side) -> bool:
-        if self._trusting:
+        if self._trusting and not self._suspects_loss:
             return self.tracker.risk(side, trusting=True) < FLAT_OUT_RISK
         if self._pace is Pace.LEARNING:
             return True

@@ -1,10 +1,13 @@
-"""Long runs on the virtual clock. Parts: pixels (31,000 chops in one game), links (a million over bad links)."""
+"""Long runs on the virtual clock.
+
+Parts: pixels (31,000 chops in one game), links (a million over bad links), loss (flat out, with one tap lost).
+"""
 
 import resource
 
 from common import choose_parts  # isort: split
 
-from blind_game import hostile_link, play_blind
+from blind_game import Link, hostile_link, play_blind
 
 from timbertap import weights
 from timbertap.app.bench import Bench
@@ -43,5 +46,15 @@ def links() -> None:
     print(f"{chops} chops over {seed} links, {deaths} deaths")
 
 
+def loss() -> None:
+    for delay_s in (0.03, 0.1):
+        link = Link(delay_s, lost_tap_number=200)
+        games = [play_blind(link, 260, seed, Pace.FLAT_OUT, actor)[0] for seed in range(60)]
+        chops_after = [game.score - link.lost_tap_number + 1 for game in games if game.end]
+        print(
+            f"{delay_s * 1000:.0f} ms: {len(chops_after)} of 60 died, at most {max(chops_after)} chops after the loss"
+        )
+
+
 if __name__ == "__main__":
-    choose_parts({"pixels": pixels, "links": links})
+    choose_parts({"pixels": pixels, "links": links, "loss": loss})

@@ -1,8 +1,11 @@
 """Tracker and pacing together, without pixels."""
 
+from statistics import median
+
 import pytest
 from blind_game import Link, hostile_link, play_blind
 
+from timbertap.app.chopper import MOST_IN_FLIGHT
 from timbertap.app.pace import Pace
 
 
@@ -39,3 +42,11 @@ def test_flat_out_is_faster():
 def test_flat_out_keeps_its_place_over_bare_stretches(seed, actor):
     game, _ = play_blind(Link(delay_s=0.1), 600, seed, Pace.FLAT_OUT, actor)
     assert (game.end, game.score) == (None, 600)
+
+
+def test_flat_out_turns_careful_once_a_picture_shows_a_lost_tap(actor):
+    games = [play_blind(Link(lost_tap_number=200), 400, seed, Pace.FLAT_OUT, actor)[0] for seed in range(16)]
+    # Only the taps that were already on their way may kill.
+    assert all(game.score < 200 + MOST_IN_FLIGHT for game in games if game.end)
+    unharmed = play_blind(Link(), 400, 0, Pace.FLAT_OUT, actor)[0]
+    assert median(game.played_s for game in games if not game.end) > 1.2 * unharmed.played_s

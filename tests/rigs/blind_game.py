@@ -20,6 +20,8 @@ class Link:
     jitter: float = 0.0
     """Each delay is drawn from this share around its mean."""
     lost_taps: float = 0.0
+    lost_tap_number: int = 0
+    """One more that is lost, counting from 1."""
     dropped_frames: float = 0.0
     repeated_frames: float = 0.0
     stalls: float = 0.0
@@ -77,7 +79,7 @@ def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
     chopper = Chopper(policy or ScriptedPolicy(), pacer, pace)
     taps, frames = deque(), deque()
     now_s = frozen_until_s = 0.0
-    chopped_s, last = -1.0, None
+    chopped_s, last, sent = -1.0, None, 0
 
     def arrival_s(queue):
         delay_s = link.delay_s / 2 * rng.uniform(1 - link.jitter, 1 + link.jitter)
@@ -106,7 +108,8 @@ def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
             chopper.see(arrived[-1][1], CLEAR_HEIGHT, now_s, any(frame[2] for frame in arrived))
         if choice := chopper.choose(now_s + 1e-9):
             unseen = link.polls and rng.random() > pacer.hold_s / TICK_S
-            if not unseen and rng.random() >= link.lost_taps:
+            sent += 1
+            if not unseen and rng.random() >= link.lost_taps and sent != link.lost_tap_number:
                 taps.append((arrival_s(taps), choice.side))
     return machine.round, pacer
 
