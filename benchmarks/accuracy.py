@@ -1,11 +1,11 @@
-"""Reads real frames one by one, as they are, padded and pasted on a desktop, and pictures with no game.
+"""Reads real frames one by one, as they are, padded and pasted on a desktop; pictures with no game; and endings.
 
 python benchmarks/accuracy.py FRAMES [DETECTOR.onnx]
 """
 
 import csv
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from random import Random
@@ -20,6 +20,7 @@ from timbertap.datasets.clutter import draw_clutter
 from timbertap.datasets.media import read_picture
 from timbertap.games.art.paint import pixels_of
 from timbertap.perception.detector import Detector
+from timbertap.perception.ending import Ending, looked_behind_tombstone, read_ending
 from timbertap.perception.reading import Screen
 from timbertap.perception.stills import read_still
 
@@ -70,6 +71,18 @@ def without_a_game(kind: str, rng: Random, real: list[Path]) -> Pixels:
     return picture[::-1].copy() if kind == "upside down" else cv2.resize(picture[:480, :270], (540, 960))
 
 
+def endings(detector: Detector, folder: Path) -> Counter[Ending]:
+    """Of the pictures with a tombstone. Their truth does not say how the round ended."""
+    counts: Counter[Ending] = Counter()
+    for truth in csv.DictReader((folder / "truth.csv").read_text().splitlines()):
+        if truth["screen"] == "over":
+            frame = Frame(read_picture(folder / truth["file"]))
+            reading, grid, _ = read_still(detector, frame)
+            if reading.tombstone and grid:
+                counts[read_ending(looked_behind_tombstone(detector, frame, reading), grid)] += 1
+    return counts
+
+
 def main(frames: Path, model: Path = weights.DETECTOR) -> None:
     detector, rng = Detector(model), Random(0)
     heading("Frames", *FIGURES)
@@ -77,6 +90,11 @@ def main(frames: Path, model: Path = weights.DETECTOR) -> None:
         score(detector, truth.parent, truth.parent.name)
     score(detector, frames / "android", "android, padded to 20:9", padded)
     score(detector, frames / "android", "android, on a desktop", lambda picture: pasted(picture, rng))
+    read_as = Ending.BRANCH, Ending.TIMER, Ending.UNKNOWN
+    heading("Tombstones", *read_as)
+    for truth in sorted(frames.glob("*/truth.csv")):
+        counts = endings(detector, truth.parent)
+        row(truth.parent.name, *(counts[ending] for ending in read_as))
     real = sorted(frames.glob("*/*.jpg"))
     heading("No game", "Pictures", "Would be tapped")
     for kind, count in (("desktop", 500), ("tiles", 100), ("upside down", 100), ("corner", 100)):

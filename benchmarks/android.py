@@ -1,5 +1,6 @@
 """Play through a real adbd against the stand-in phone. Parts: methods, soak. Needs TIMBERTAP_WITH_ADBD, and root."""
 
+import itertools
 import os
 import tempfile
 import time
@@ -38,19 +39,10 @@ def methods() -> None:
         ("screencap", "input", slow),
     ]
     with world_and_command() as (world, command):
-        for (frames, taps, faults), transport in zip(pairs, [*TRANSPORTS] * 2, strict=True):
+        for (frames, taps, faults), transport in itertools.product(pairs, TRANSPORTS):
             with closing(Phone(world.folder, **faults)) as phone:
-                options = (
-                    "--frames",
-                    frames,
-                    "--taps",
-                    taps,
-                    "--device",
-                    TRANSPORTS[transport],
-                    "--scrcpy-server",
-                    world.jar,
-                )
-                command("play", "--adb", "--games", 1, *options).succeeded()
+                options = "--frames", frames, "--taps", taps, "--device", TRANSPORTS[transport]
+                command("play", "--adb", "--games", 1, "--scrcpy-server", world.jar, *options).succeeded()
                 (game,) = phone.machine.finished
             names = (f"{frames}, 300 ms", f"{taps}, 40 ms") if faults else (frames, taps)
             row(*names, transport, f"{game.score / game.played_s:.1f}", game.score, game.end)
