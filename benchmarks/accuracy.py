@@ -6,7 +6,7 @@ python benchmarks/accuracy.py FRAMES [DETECTOR.onnx]
 import csv
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from random import Random
 
@@ -27,9 +27,13 @@ from timbertap.perception.stills import read_still
 FIGURES = "rows_2_to_4", "all_rows", "player", "game_over", "no_chop_outside_play"
 
 
+def truths(folder: Path) -> Iterable[dict[str, str]]:
+    return csv.DictReader((folder / "truth.csv").read_text().splitlines())
+
+
 def score(detector: Detector, folder: Path, title: str, change: Callable[[Pixels], Pixels] = np.asarray) -> None:
     marks: dict[str, list[bool]] = defaultdict(list)
-    for truth in csv.DictReader((folder / "truth.csv").read_text().splitlines()):
+    for truth in truths(folder):
         reading, _, state = read_still(detector, Frame(change(read_picture(folder / truth["file"]))))
         if truth["screen"] != "play":
             marks["no_chop_outside_play"].append(state is None)
@@ -74,7 +78,7 @@ def without_a_game(kind: str, rng: Random, real: list[Path]) -> Pixels:
 def endings(detector: Detector, folder: Path) -> Counter[Ending]:
     """Of the pictures with a tombstone. Their truth does not say how the round ended."""
     counts: Counter[Ending] = Counter()
-    for truth in csv.DictReader((folder / "truth.csv").read_text().splitlines()):
+    for truth in truths(folder):
         if truth["screen"] == "over":
             frame = Frame(read_picture(folder / truth["file"]))
             reading, grid, _ = read_still(detector, frame)
@@ -85,16 +89,17 @@ def endings(detector: Detector, folder: Path) -> Counter[Ending]:
 
 def main(frames: Path, model: Path = weights.DETECTOR) -> None:
     detector, rng = Detector(model), Random(0)
+    folders = [truth.parent for truth in sorted(frames.glob("*/truth.csv"))]
     heading("Frames", *FIGURES)
-    for truth in sorted(frames.glob("*/truth.csv")):
-        score(detector, truth.parent, truth.parent.name)
+    for folder in folders:
+        score(detector, folder, folder.name)
     score(detector, frames / "android", "android, padded to 20:9", padded)
     score(detector, frames / "android", "android, on a desktop", lambda picture: pasted(picture, rng))
     read_as = Ending.BRANCH, Ending.TIMER, Ending.UNKNOWN
     heading("Tombstones", *read_as)
-    for truth in sorted(frames.glob("*/truth.csv")):
-        counts = endings(detector, truth.parent)
-        row(truth.parent.name, *(counts[ending] for ending in read_as))
+    for folder in folders:
+        counts = endings(detector, folder)
+        row(folder.name, *(counts[ending] for ending in read_as))
     real = sorted(frames.glob("*/*.jpg"))
     heading("No game", "Pictures", "Would be tapped")
     for kind, count in (("desktop", 500), ("tiles", 100), ("upside down", 100), ("corner", 100)):

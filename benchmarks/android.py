@@ -11,7 +11,7 @@ from pathlib import Path
 from common import choose_parts, heading, row
 
 # isort: split
-from adb_world import AdbWorld
+from adb_world import AdbWorld, child_of
 from command import Command, wait_for
 from phone import Phone
 
@@ -57,9 +57,7 @@ def soak() -> None:
             world.drop_device()
             wait_for(lambda drop=drop: bot.err.count("emulator-5554 is back") >= drop)
             time.sleep(SOAK_S / DROPS / 2)
-            process = Path(
-                "/proc", Path(f"/proc/{bot.process.pid}/task/{bot.process.pid}/children").read_text().strip()
-            )
+            process = Path(f"/proc/{child_of(bot.process)}")
             counts = (len(list((process / name).iterdir())) for name in ("task", "fd"))
             memory_mb = int((process / "statm").read_text().split()[1]) // 256
             deaths = sum(game.end == "branch" for game in phone.machine.finished)

@@ -20,7 +20,7 @@ class AdbWorld:
         self._process = subprocess.Popen(command, stdout=subprocess.PIPE)
         while (line := self._process.stdout.readline()) != b"ready\n":
             assert line, "adbd did not start"
-        self.enter = ["nsenter", "--target", str(_child_of(self._process)), "--net", "--pid", "--mount"]
+        self.enter = ["nsenter", "--target", str(child_of(self._process)), "--net", "--pid", "--mount"]
         """The prefix of a command that is to run inside."""
 
     def shell(self, script):
@@ -29,7 +29,7 @@ class AdbWorld:
 
     def stall(self, entered, seconds):
         """Stops the command and not nsenter, which copies its child's stop and would do so again once woken."""
-        os.kill(_child_of(entered), signal.SIGSTOP)
+        os.kill(child_of(entered), signal.SIGSTOP)
         time.sleep(seconds)
         os.killpg(entered.pid, signal.SIGCONT)
 
@@ -48,5 +48,5 @@ class AdbWorld:
             self._process.kill()
 
 
-def _child_of(process):
+def child_of(process):
     return int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
