@@ -1,6 +1,7 @@
 """Pictures, and where they lie."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +39,7 @@ class Area(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
-    def overlap(self, other: "Area") -> "Area":
+    def intersection(self, other: "Area") -> "Area":
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Area(left, top, max(0, right - left), max(0, bottom - top))
@@ -55,13 +56,17 @@ class Frame:
     """Where its top left corner lies in the whole source."""
     after_taps: bool = False
     """From a slow source, which waited until every tap had had time to show."""
+    file: Path | None = None
+    """Where a stored frame came from."""
+    index: int | None = None
+    """Its number in that video or recording."""
 
     @property
     def area(self) -> Area:
         return Area(*self.origin, self.pixels.shape[1], self.pixels.shape[0])
 
     def cropped(self, area: Area) -> "Frame":
-        part = self.area.overlap(area)
+        part = self.area.intersection(area)
         left, top = part.left - self.origin[0], part.top - self.origin[1]
         pixels = self.pixels[top : top + part.height, left : left + part.width]
         return Frame(pixels, self.time_s, (part.left, part.top))

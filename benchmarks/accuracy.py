@@ -15,14 +15,15 @@ import numpy as np
 from common import heading, row
 
 from timbertap import weights
+from timbertap.basics.ending import Ending
 from timbertap.basics.frame import Frame, Pixels
-from timbertap.datasets.clutter import draw_clutter
-from timbertap.datasets.media import read_picture
+from timbertap.datasets.media.reading import read_picture
+from timbertap.datasets.synthetic.clutter import draw_clutter
 from timbertap.games.art.paint import pixels_of
 from timbertap.perception.detector import Detector
-from timbertap.perception.ending import Ending, looked_behind_tombstone, read_ending
+from timbertap.perception.ending import looked_behind_tombstone, read_ending
+from timbertap.perception.finder import find_game
 from timbertap.perception.reading import Screen
-from timbertap.perception.stills import read_still
 
 FIGURES = "rows_2_to_4", "all_rows", "player", "game_over", "no_chop_outside_play"
 
@@ -34,7 +35,8 @@ def truths(folder: Path) -> Iterable[dict[str, str]]:
 def score(detector: Detector, folder: Path, title: str, change: Callable[[Pixels], Pixels] = np.asarray) -> None:
     marks: dict[str, list[bool]] = defaultdict(list)
     for truth in truths(folder):
-        reading, _, state = read_still(detector, Frame(change(read_picture(folder / truth["file"]))))
+        reading = find_game(detector, Frame(change(read_picture(folder / truth["file"]))))
+        state = reading.state
         if truth["screen"] != "play":
             marks["no_chop_outside_play"].append(state is None)
             marks["game_over"] += [reading.screen is Screen.OVER] * (truth["screen"] == "over")
@@ -81,7 +83,8 @@ def endings(detector: Detector, folder: Path) -> Counter[Ending]:
     for truth in truths(folder):
         if truth["screen"] == "over":
             frame = Frame(read_picture(folder / truth["file"]))
-            reading, grid, _ = read_still(detector, frame)
+            reading = find_game(detector, frame)
+            grid = reading.grid
             if reading.tombstone and grid:
                 counts[read_ending(looked_behind_tombstone(detector, frame, reading), grid)] += 1
     return counts
@@ -103,7 +106,7 @@ def main(frames: Path, model: Path = weights.DETECTOR) -> None:
     real = sorted(frames.glob("*/*.jpg"))
     heading("No game", "Pictures", "Would be tapped")
     for kind, count in (("desktop", 500), ("tiles", 100), ("upside down", 100), ("corner", 100)):
-        readings = (read_still(detector, Frame(without_a_game(kind, rng, real))).reading for _ in range(count))
+        readings = (find_game(detector, Frame(without_a_game(kind, rng, real))) for _ in range(count))
         row(kind, count, sum(each.screen is Screen.PLAY or each.play_button is not None for each in readings))
 
 

@@ -6,14 +6,13 @@ from common import PICTURES, heading, row
 from matplotlib.figure import Figure
 
 from timbertap import weights
-from timbertap.app.bench import Bench
-from timbertap.app.loop import RealClock, Rig, run
-from timbertap.app.pace import Pace
-from timbertap.app.pilot import Pilot
+from timbertap.app.play.bench import Bench
 from timbertap.basics.tap import Tap
+from timbertap.bot.loop import RealClock, Rig, run
+from timbertap.bot.pace import Pace
+from timbertap.bot.pilot import Pilot
 from timbertap.games.timberman.machine import Machine
 from timbertap.perception.detector import Detector
-from timbertap.perception.stills import still_of
 from timbertap.perception.watcher import Watcher
 from timbertap.policy.actor import Actor
 
@@ -34,7 +33,7 @@ def papers_loop(bench: Bench, is_done: Callable[[], bool]) -> None:
     watcher, last = Watcher(detector), None
     while not is_done():
         frame = bench.next_frame(None, 0.05)
-        state = still_of(watcher.look(frame).reading).state if frame else last
+        state = watcher.look(frame).reading.state if frame else last
         if frame and state and state == last:
             for _ in range(PAPER_CHOPS):
                 side = actor.choose(state)

@@ -10,10 +10,10 @@ from common import choose_parts  # isort: split
 from blind_game import Link, hostile_link, play_blind
 
 from timbertap import weights
-from timbertap.app.bench import Bench
-from timbertap.app.loop import Rig, VirtualClock, run
-from timbertap.app.pace import Pace
-from timbertap.app.pilot import Pilot
+from timbertap.app.play.bench import Bench
+from timbertap.bot.loop import Rig, VirtualClock, run
+from timbertap.bot.pace import Pace
+from timbertap.bot.pilot import Pilot
 from timbertap.games.timberman.machine import Machine
 from timbertap.perception.detector import Detector
 from timbertap.perception.watcher import Watcher

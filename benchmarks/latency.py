@@ -17,7 +17,7 @@ SIZE = (900, 1600)
 
 def stock(name: str) -> Any:
     """Untrained, which takes the same time, less a little for finding no boxes."""
-    import_module("timbertap.perception.network")  # Which keeps ultralytics offline.
+    import_module("timbertap.perception.training.network")  # Which keeps ultralytics offline.
     return import_module("ultralytics").YOLO(f"{name}.yaml")
 
 

@@ -13,8 +13,8 @@ import numpy as np
 from ..basics.errors import InputError
 from ..basics.files import write_atomically
 from ..basics.frame import Area, Frame, Pixels
-from .media import Complain, read_video
-from .video import VideoWriter
+from .media.reading import Complain, read_video
+from .media.writing import VideoWriter
 
 FORMAT_KEY = "timbertap_recording"
 FORMAT_VERSION = 1
@@ -26,7 +26,7 @@ PICTURE_WIDTH = 272
 LEAST_VIDEO_HEIGHT = 496
 """Room for a 9:16 game, so that one video holds the run however the game's area changes."""
 
-Line = dict[str, Any]
+LogLine = dict[str, Any]
 
 
 def picture_size(area: Area) -> tuple[int, int]:
@@ -38,7 +38,7 @@ def is_recording(path: Path) -> bool:
 
 
 class RecordingWriter:
-    def __init__(self, folder: Path, header: Line, policy: Path) -> None:
+    def __init__(self, folder: Path, header: LogLine, policy: Path) -> None:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise InputError(f"{folder} is not empty, and a recording never overwrites: choose a new folder.")
         self.folder = folder
@@ -48,7 +48,7 @@ class RecordingWriter:
         self._videos = self._pictures = 0
         self.write({FORMAT_KEY: FORMAT_VERSION, **header})
 
-    def write(self, line: Line, picture: Pixels | None = None, area: Area | None = None) -> None:
+    def write(self, line: LogLine, picture: Pixels | None = None, area: Area | None = None) -> None:
         """A picture shows `area`, at `picture_size`."""
         if picture is not None:
             line = line | {"picture": {**self._film(picture, line["t"]), "area": area}}
@@ -59,7 +59,7 @@ class RecordingWriter:
             if self._video:
                 self._video.close()
 
-    def _film(self, picture: Pixels, time_s: float) -> Line:
+    def _film(self, picture: Pixels, time_s: float) -> LogLine:
         if self._video is None or len(picture) > self._video.size[1]:
             if self._video:
                 self._video.close()
@@ -81,7 +81,7 @@ class Recording:
             raise InputError(f"{folder} is in recording format {header[FORMAT_KEY]}: upgrade timbertap to open it.")
         self.header = header
 
-    def entries(self, complain: Complain, pictures: bool = True) -> Iterator[tuple[Line, Frame | None]]:
+    def entries(self, complain: Complain, pictures: bool = True) -> Iterator[tuple[LogLine, Frame | None]]:
         """Each line after the header, with its picture at the place and size that it had in the source."""
         lines, number, frames = self._lines(complain), 0, iter(())
         next(lines)
@@ -99,7 +99,7 @@ class Recording:
         except InputError as error:
             complain(str(error))
 
-    def _lines(self, complain: Complain) -> Iterator[Line]:
+    def _lines(self, complain: Complain) -> Iterator[LogLine]:
         with (self.folder / LOG).open(encoding="utf-8-sig", errors="replace") as log:
             for number, text in enumerate(filter(str.strip, log), 1):
                 try:

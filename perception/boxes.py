@@ -71,8 +71,8 @@ class Box(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
-    def overlap(self, other: "Box") -> float:
-        """The area that they share, over the area that they cover."""
+    def iou(self, other: "Box") -> float:
+        """Intersection over union."""
         width = max(0, min(self.right, other.right) - max(self.left, other.left))
         height = max(0, min(self.bottom, other.bottom) - max(self.top, other.top))
         return width * height / (self.width * self.height + other.width * other.height - width * height or 1)

@@ -18,7 +18,7 @@ STRIDE = 32
 """A picture's sides must be multiples of this."""
 
 LEAST_CONFIDENCE = 0.2
-MOST_OVERLAP = 0.3
+NMS_IOU = 0.3
 _KINDS = list(Kind)
 _REMEDY = "pass a detector.onnx from `timbertap train detector`, or reinstall timbertap for the shipped one"
 
@@ -53,7 +53,7 @@ class Detector:
         confidences = [row[4 + kind] for row, kind in zip(rows, classes, strict=True)]
         extents = [(left, top, right - left, bottom - top) for left, top, right, bottom in corners]
         boxes = []
-        for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, LEAST_CONFIDENCE, MOST_OVERLAP):
+        for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, LEAST_CONFIDENCE, NMS_IOU):
             # Rounded, so that a recording can hold them exactly and briefly.
             place = (round(value / scale + start, 1) for value, start in zip(corners[index], origin * 2, strict=True))
             boxes.append(Box(_KINDS[classes[index]], *place, confidence=round(confidences[index], 2)))

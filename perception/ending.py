@@ -1,7 +1,6 @@
 """Tells how a round ended from its last picture."""
 
-from enum import StrEnum
-
+from ..basics.ending import Ending
 from ..basics.frame import Area, Frame
 from ..basics.side import Side
 from .boxes import TRUNK_PIXELS, Box, Kind
@@ -16,13 +15,6 @@ FAINTEST = 0.32
 ZOOM = 1.45
 
 
-class Ending(StrEnum):
-    TIMER = "timer"
-    BRANCH = "branch"
-    STOPPED = "stopped"
-    UNKNOWN = "unknown"
-
-
 def looked_behind_tombstone(detector: Detector, frame: Frame, reading: Reading) -> Reading:
     """At the usual scale a bush there can pass for a branch, and a branch for a bush. A closer look tells."""
     trunk, stone = reading.trunk, reading.tombstone
@@ -33,7 +25,7 @@ def looked_behind_tombstone(detector: Detector, frame: Frame, reading: Reading) 
     lens = Lens.over(area, ZOOM * TRUNK_PIXELS / width)
 
     def is_behind(box: Box) -> bool:
-        return box.kind is Kind.BRANCH and box.y > trunk.bottom - 0.85 * width and box.overlap(stone) > 0
+        return box.kind is Kind.BRANCH and box.y > trunk.bottom - 0.85 * width and box.iou(stone) > 0
 
     boxes = [box for box in reading.boxes if not is_behind(box)]
     boxes += filter(is_behind, lens.boxes(detector, lens.view(frame)))

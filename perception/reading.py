@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-from ..basics.side import Side
+from ..basics.side import Side, State
 from .boxes import Box, Kind
+from .grid import Grid, fit_grid, read_state
 
 SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
@@ -56,6 +58,26 @@ class Reading:
     def tombstone(self) -> Box | None:
         return self.figure if self.figure and self.figure.kind is Kind.TOMBSTONE else None
 
+    @cached_property
+    def grid(self) -> Grid | None:
+        """Fitted to this frame alone."""
+        return fit_grid(self.trunk, self.branches) if self.trunk else None
+
+    @cached_property
+    def state(self) -> State | None:
+        """From this frame alone, with no tracker."""
+        if self.screen is not Screen.PLAY or (grid := self.grid) is None:
+            return None
+        return read_state([box for box in self.branches if box.confidence >= SURE or self._fits(box, grid)], grid)
+
+    def _fits(self, box: Box, grid: Grid) -> bool:
+        """A doubtful box is a half-hidden branch if it lies on a row, and no surer branch is in the next."""
+        height = grid.height_of(box.y)
+        crowded = any(
+            other.confidence > box.confidence and abs(grid.height_of(other.y) - height) < 1.5 for other in self.branches
+        )
+        return abs(height - round(height)) < 0.25 and not crowded
+
 
 def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     """`boxes` come surest first."""
@@ -79,7 +101,7 @@ def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
     if menus or button:
         return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
     # The bar leaves at the moment of death. Without it, a wisp of smoke or a branch on his head is enough.
-    on_him = [box for box in near if box.overlap(figure) > 0.2 and box.kind in (Kind.SMOKE, Kind.BRANCH)]
+    on_him = [box for box in near if box.iou(figure) > 0.2 and box.kind in (Kind.SMOKE, Kind.BRANCH)]
     if any(box.kind is Kind.SMOKE and box.confidence > THICK_SMOKE for box in on_him) or (on_him and not timer):
         return Reading(Screen.OVER, boxes, "the player is dying", trunk, figure, branches, timer)
     return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)

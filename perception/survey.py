@@ -3,9 +3,9 @@
 from ..basics.frame import Area, Point
 from ..basics.side import Side
 from .boxes import Box
-from .evidence import Sighting
 from .grid import fit_grid
 from .reading import SURE, Reading
+from .tracking.evidence import Measurement
 
 USUAL_CLEAR_HEIGHT = 4.3
 LOWEST_TOP = 3.4
@@ -44,9 +44,9 @@ class Survey:
         rows = {round(self.grid.height_of(box.y)) for box in self._branches}
         self.done = self.pictures >= (FEWEST_PICTURES if len(rows) >= ENOUGH_ROWS else MOST_PICTURES)
 
-    def sightings(self, reading: Reading) -> list[Sighting]:
+    def measurements(self, reading: Reading) -> list[Measurement]:
         grid = self.grid
-        return [Sighting(grid.height_of(box.y), Side.of(box.x - grid.x), box.confidence) for box in reading.branches]
+        return [Measurement(grid.height_of(box.y), Side.of(box.x - grid.x), box.confidence) for box in reading.branches]
 
     def tap_point(self, side: Side) -> Point:
         """Beside the trunk, and well above where buttons slide in after a death."""

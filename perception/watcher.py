@@ -50,7 +50,7 @@ class _Lock:
         """On a start screen, some other bar may have passed for the timer."""
         if self.timer is None:
             return timer.confidence >= CONVINCING
-        return timer.confidence > self.timer.confidence and timer.overlap(self.timer) < 0.2
+        return timer.confidence > self.timer.confidence and timer.iou(self.timer) < 0.2
 
     def holds(self, boxes: list[Box]) -> bool:
         """Is the game still here? Fast chopping can leave too little trunk to see, but not move the bar."""

@@ -48,7 +48,7 @@ def private_home(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session", autouse=True)
 def whole_recordings():
     """On the virtual clock a game outruns any disk, and which pictures were left out would be down to chance."""
-    with mock.patch("timbertap.app.recorder.MOST_WAITING_PICTURES", float("inf")):
+    with mock.patch("timbertap.app.replay.recorder.MOST_WAITING_PICTURES", float("inf")):
         yield
 
 

@@ -15,7 +15,8 @@ MAY_IMPORT = {
     "policy": {"basics"},
     "games": {"basics"},
     "datasets": {"basics", "games", "perception"},
-    "app": {"basics", "weights", "perception", "control", "policy", "games", "datasets"},
+    "bot": {"basics", "perception"},
+    "app": {"basics", "bot", "weights", "perception", "control", "policy", "games", "datasets"},
 }
 
 
@@ -40,7 +41,7 @@ def test_the_wheel_lists_every_folder_and_every_kind_of_data():
 
 
 def test_play_needs_nothing_from_the_train_extra():
-    modules = "timbertap.app.cli, timbertap.app.demo, timbertap.app.doctor, timbertap.app.replay_outputs"
+    modules = "timbertap.app.cli, timbertap.app.play.demo, timbertap.app.play.doctor, timbertap.app.replay.outputs"
     script = f"import sys, {modules}; print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "onnxruntime" in loaded

@@ -20,7 +20,7 @@ def cat(
 
     Example: timbertap cat --policy cat/policy.safetensors --animation cat.gif
     """
-    from ..cat_show import save_flight, show_flight
+    from ..training.cat_show import save_flight, show_flight
 
     if animation:
         save_flight(policy, seed, animation, seconds)

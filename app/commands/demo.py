@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ... import weights
-from ..pace import Pace
+from ...bot.pace import Pace
 from . import options
 
 DEFAULT_SECONDS = 20.0
@@ -32,8 +32,8 @@ def demo(
 
     Example: timbertap demo --games 2 --delay-ms 100 --lose-taps 0.02
     """
-    from ..demo import run_demo
-    from ..session import Plan
+    from ..play.demo import run_demo
+    from ..play.session import Plan
 
     seconds = seconds or (None if games else DEFAULT_SECONDS)
     plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)

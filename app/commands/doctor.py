@@ -31,8 +31,8 @@ def doctor(
 
     Example: timbertap doctor --adb
     """
-    from ..doctor import Doctor
-    from ..rigs import Place
+    from ..play.doctor import Doctor
+    from ..play.rigs import Place
 
     screen, adb = bool(screen or region or window), bool(adb or device or scrcpy_server or taps)
     checks = Doctor(detector or weights.DETECTOR, policy or weights.POLICY, out, whole_screen)

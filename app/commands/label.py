@@ -32,7 +32,7 @@ def add(source: Source, into: Into, detector: options.DetectorFile = None) -> No
     from ...perception.detector import Detector
     from ...policy.actor import Actor
     from ..labeling.adding import Adder
-    from ..replays import Replay
+    from ..replay.replays import Replay
 
     replay = Replay(Detector(detector or weights.DETECTOR), Actor.load(weights.POLICY), messages.print)
     moments = replay.watched(source)

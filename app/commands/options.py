@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 import typer
 
 from ...basics.errors import InputError
-from ..pace import Pace
+from ...bot.pace import Pace
 
 
 class PlayPace(StrEnum):

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from ... import weights
-from ..pace import Pace
+from ...bot.pace import Pace
 from . import options
 
 
@@ -35,8 +35,8 @@ def play(
 
     Examples: timbertap play --screen | timbertap play --adb --games 5
     """
-    from ..rigs import Place, open_rig
-    from ..session import Plan, Session
+    from ..play.rigs import Place, open_rig
+    from ..play.session import Plan, Session
 
     place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps, back_after)
     plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)

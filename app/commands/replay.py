@@ -29,6 +29,6 @@ def replay(
 
     Example: timbertap replay my-run --report my-run.html
     """
-    from ..replay_outputs import run_replay
+    from ..replay.outputs import run_replay
 
     run_replay(paths, stills, report, video, as_json, detector, policy)

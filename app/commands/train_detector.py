@@ -32,12 +32,12 @@ def detector(
     if any(out.glob("detector.onnx")) or any(out.glob("detector.safetensors")):
         raise InputError(f"{out} already holds a detector, and none is ever replaced: give --out another folder.")
     from ...datasets.labels.store import Dataset
-    from ...datasets.scenes import Scenes
+    from ...datasets.synthetic.scenes import Scenes
     from ...perception.detector import Detector
-    from ...perception.network import build_network, load_weights
-    from ...perception.training import train_detector
+    from ...perception.training.network import build_network, load_weights
+    from ...perception.training.trainer import train_detector
     from ...policy.actor import Actor
-    from ..training.fine_tuning import FineTuning
+    from ..labeling.fine_tuning import FineTuning
 
     tuning = FineTuning(Dataset(dataset), Detector(weights.DETECTOR), Actor.load(weights.POLICY)) if dataset else None
     network, from_scratch = build_network(model, seed), bool(model or not tuning)

@@ -9,9 +9,9 @@ from ...datasets.labels.duplicates import Duplicates
 from ...datasets.labels.meaning import counts
 from ...datasets.labels.store import Dataset, Label, Origin
 from ...perception.boxes import Box, Kind
-from ...perception.evidence import DEBRIS_HEIGHT
 from ...perception.reading import SURE, Screen
-from ..moments import Moment
+from ...perception.tracking.evidence import DEBRIS_HEIGHT
+from ..replay.moments import Moment
 
 FOLLOWED_FRAMES = 4
 """The tracker is believed once it has followed this many frames running, a row at a time at most."""
@@ -73,7 +73,7 @@ class Adder:
                 box = model._replace(
                     top=y - model.height / 2, bottom=y + model.height / 2, confidence=HIDDEN_CONFIDENCE
                 )
-                if not any(box.overlap(other) > 0.3 for other in seen):
+                if not any(box.iou(other) > 0.3 for other in seen):
                     yield box
 
 

@@ -14,7 +14,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from ...basics.errors import TimbertapError
 from ...datasets.labels.checks import problems_of
-from ...datasets.labels.meaning import completed, detected, labelled_still
+from ...datasets.labels.meaning import completed, detected, labelled_reading
 from ...datasets.labels.store import Dataset, Label
 from ...perception.boxes import CLASS_NAMES, Box
 from ...perception.detector import Detector
@@ -76,7 +76,8 @@ class _Editor:
 
     def frame(self, index: int) -> Json:
         label = self._label(index)
-        reading, grid, state = labelled_still(completed(label, self._reading(index)))
+        reading = labelled_reading(completed(label, self._reading(index)))
+        grid, state = reading.grid, reading.state
         return {
             "id": label.id,
             "name": label.origin.name,

@@ -9,16 +9,16 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 
+from ...basics.ending import Ending
 from ...basics.side import ROWS, Side, State
+from ...bot.loop import Rig, run
+from ...bot.pace import Pace
+from ...bot.pilot import Pilot
 from ...games.envs import Floats
 from ...games.timberman.env import OBSERVATIONS, reward
 from ...perception.detector import Detector
-from ...perception.ending import Ending
 from ...perception.watcher import Watcher
-from ..loop import Rig, run
-from ..pace import Pace
-from ..pilot import Pilot
-from ..rigs import Place, open_rig
+from ..play.rigs import Place, open_rig
 from ..terminal import messages
 
 DYING_S = 0.6
@@ -57,10 +57,10 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
         if len(pilot.finished) == rounds:
             # He lives, whatever the rules say of the state that was read.
             return self._observe(), max(0.5, reward(state, side, self._shaping)), False, False, {}
-        game = pilot.finished[-1]
-        messages.print(f"Round {rounds + 1}: {game.score} chops, ended by {game.end}.")
-        timed_out = game.end is Ending.TIMER
-        return np.array(state, np.float32), 0.0 if timed_out else -1.0, not timed_out, timed_out, {"score": game.score}
+        tally = pilot.finished[-1]
+        messages.print(f"Round {rounds + 1}: {tally.score} chops, ended by {tally.end}.")
+        timed_out = tally.end is Ending.TIMER
+        return np.array(state, np.float32), 0.0 if timed_out else -1.0, not timed_out, timed_out, {"score": tally.score}
 
     def close(self) -> None:
         self.resources.close()

@@ -27,7 +27,7 @@ class ScreenSource:
             if lacking := windows.lacking_permissions():
                 say(f"This terminal seems to lack {' and '.join(lacking)}: grant that under Privacy & Security.")
             screen = _screen_of(grabber)
-            if region and region.overlap(screen) != region:
+            if region and region.intersection(screen) != region:
                 raise InputError(
                     f"The region {','.join(map(str, region))} is not wholly on the {screen.width}x{screen.height}"
                     " screen: give X,Y,W,H inside it, or leave --region out."
@@ -57,7 +57,7 @@ class ScreenSource:
                     started_s, wanted = time.perf_counter(), self._wanted
                     with suppress(InputError):  # A second window with that title is no reason to stop.
                         bounds = bounds if wanted else self._bounds(windows, grabber)
-                    self._newest.put(_grab(grabber, bounds.overlap(wanted or bounds)))
+                    self._newest.put(_grab(grabber, bounds.intersection(wanted or bounds)))
                     period_s = GAME_PERIOD_S if wanted else SEARCH_PERIOD_S
                     time.sleep(max(0.001, started_s + period_s - time.perf_counter()))
         except ScreenShotError as error:
@@ -67,7 +67,7 @@ class ScreenSource:
 
     def _bounds(self, windows: Windows, grabber: mss.MSS) -> Area:
         if self._title:
-            return _screen_of(grabber).overlap(area_of_window(windows, self._title) or Area(0, 0, 0, 0))
+            return _screen_of(grabber).intersection(area_of_window(windows, self._title) or Area(0, 0, 0, 0))
         return self._region or _screen_of(grabber)
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from ...basics.side import Side
 from ...perception.boxes import Box, Kind
-from ...perception.evidence import DEBRIS_HEIGHT
 from ...perception.grid import fit_grid
 from ...perception.reading import Reading, grows_from, stands_beside
+from ...perception.tracking.evidence import DEBRIS_HEIGHT
 from .meaning import completed, first_of
 from .store import Label
 
 SMALLEST_SIDE = 4
-SAME_OVERLAP, MATCHING_OVERLAP = 0.7, 0.25
+SAME_IOU, MATCHING_IOU = 0.7, 0.25
 CERTAIN = 0.7
 _FIGURES = Kind.PLAYER, Kind.TOMBSTONE
 
@@ -33,7 +33,7 @@ def _geometry(label: Label) -> Iterator[str]:
         if min(box.left, box.top) < -1 or box.right > width + 1 or box.bottom > height + 1:
             yield f"a {box.kind.label} box reaches outside the picture"
     for one, other in itertools.combinations(label.boxes, 2):
-        if one.kind is other.kind and one.overlap(other) > SAME_OVERLAP:
+        if one.kind is other.kind and one.iou(other) > SAME_IOU:
             yield f"one {one.kind.label} has two boxes"
 
 
@@ -75,4 +75,4 @@ def _disagreements(label: Label, reading: Reading) -> Iterator[str]:
 
 
 def _has_match(box: Box, others: Sequence[Box]) -> bool:
-    return any(other.kind is box.kind and box.overlap(other) > MATCHING_OVERLAP for other in others)
+    return any(other.kind is box.kind and box.iou(other) > MATCHING_IOU for other in others)

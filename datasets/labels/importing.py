@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...basics.errors import InputError
 from ...perception.boxes import CLASS_NAMES, Box, Kind
-from ..media import read_picture
+from ..media.reading import read_picture
 from .layouts import Export, Foreign
 from .store import Dataset, Label, Origin
 

@@ -17,7 +17,7 @@ from supervision.dataset.formats.pascal_voc import detections_from_xml_obj
 from supervision.dataset.formats.yolo import yolo_annotations_to_detections
 
 from ...basics.errors import InputError
-from ..media import is_picture, natural_order
+from ..media.reading import is_picture, natural_order
 
 LARGEST_FILE = 2**28
 _NAME_LISTS = "classes.txt", "obj.names", "_darknet.labels"

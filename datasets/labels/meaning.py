@@ -7,7 +7,6 @@ from ...perception.boxes import TRUNK_BOX_WIDTHS, Box, Kind
 from ...perception.detector import Detector
 from ...perception.finder import find_game, look_closely
 from ...perception.reading import SURE, Reading, Screen, read_screen
-from ...perception.stills import Still, still_of
 from .store import Label
 
 
@@ -20,9 +19,9 @@ def counts(box: Box, reading: Reading) -> bool:
     return box.confidence >= SURE or (box.kind is Kind.SMOKE and reading.screen is Screen.OVER)
 
 
-def labelled_still(boxes: Sequence[Box]) -> Still:
+def labelled_reading(boxes: Sequence[Box]) -> Reading:
     """As play would read these boxes."""
-    return still_of(read_screen(list(boxes), first_of(Kind.TRUNK, boxes)))
+    return read_screen(list(boxes), first_of(Kind.TRUNK, boxes))
 
 
 def detected(detector: Detector, frame: Frame, label: Label) -> Reading:

@@ -13,7 +13,7 @@ from ...basics.errors import InputError
 from ...basics.files import write_atomically
 from ...basics.frame import Frame, Pixels
 from ...perception.boxes import Box, Kind
-from ..media import read_picture
+from ..media.reading import read_picture
 
 FORMAT_KEY = "timbertap_dataset"
 FORMAT_VERSION = 1

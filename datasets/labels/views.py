@@ -12,8 +12,8 @@ import numpy as np
 from ...basics.frame import Area, Frame, Pixels
 from ...perception.boxes import TRUNK_PIXELS, Box, Kind
 from ...perception.lens import Lens
-from ..damage import damaged
-from ..scenes import LEAST_VISIBLE, SCENE_SIZE, Scenes
+from ..synthetic.damage import damaged
+from ..synthetic.scenes import LEAST_VISIBLE, SCENE_SIZE, Scenes
 from .meaning import first_of
 
 DRAWN_SHARE = 0.6

@@ -11,13 +11,13 @@ the start. The timer starts half full and runs from the first tap. It drains fas
 import itertools
 from collections import deque
 from collections.abc import Callable
-from enum import StrEnum
 from random import Random
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...basics.ending import Ending
 from ...basics.side import ROWS, Side, State
 
 BRANCH_ODDS = 0.82
@@ -51,11 +51,6 @@ def fatal_choices(choose: Callable[[State], Side]) -> list[State]:
     return [state for state in reachable_states() if is_fatal(state[-2], state[-1], int(choose(state)))]
 
 
-class End(StrEnum):
-    TIMER = "timer"
-    BRANCH = "branch"
-
-
 class Round:
     KNOWN_ROWS = 8
 
@@ -70,7 +65,7 @@ class Round:
         self.score = 0
         self.timer = 0.5
         self.played_s = 0.0
-        self.end: End | None = None
+        self.end: Ending | None = None
 
     @property
     def level(self) -> int:
@@ -84,7 +79,7 @@ class Round:
         """Return the row that was cut, or None if he walked into a branch and cut nothing."""
         self.player, cut = side, self.rows[0]
         if is_fatal(self.rows[1], cut, int(side)):
-            self.end = End.BRANCH
+            self.end = Ending.BRANCH
         if cut == side:
             return None
         self._grow()
@@ -98,7 +93,7 @@ class Round:
         self.played_s += seconds
         self.timer -= seconds * self._drain * (FIRST_DRAIN_PER_S + DRAIN_STEP_PER_S * (self.level - 1))
         if self.timer <= 0:
-            self.timer, self.end = 0.0, End.TIMER
+            self.timer, self.end = 0.0, Ending.TIMER
 
     def _grow(self) -> None:
         self.rows.append(next_row(self.rows[-1], self._rng.random()))

@@ -5,9 +5,9 @@ from random import Random
 from blind_game import ScriptedPolicy
 from footage import SIZE
 
-from timbertap.app.bench import Bench
-from timbertap.app.loop import Rig, VirtualClock
+from timbertap.app.play.bench import Bench
 from timbertap.app.training.live import LiveTimberman
+from timbertap.bot.loop import Rig, VirtualClock
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.rules import is_fatal
 

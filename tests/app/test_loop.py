@@ -7,12 +7,12 @@ from footage import SIZE, Dropout, Saboteur, virtual_run
 from PIL import Image
 
 from timbertap import weights
-from timbertap.app.bench import Bench
-from timbertap.app.loop import Rig, VirtualClock
-from timbertap.app.pace import Pace
-from timbertap.app.session import Plan, Session
+from timbertap.app.play.bench import Bench
+from timbertap.app.play.session import Plan, Session
 from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Frame
+from timbertap.bot.loop import Rig, VirtualClock
+from timbertap.bot.pace import Pace
 from timbertap.datasets.recording import Recording
 from timbertap.games.timberman.machine import Machine
 

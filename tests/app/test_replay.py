@@ -10,7 +10,7 @@ from command import in_process, wait_for
 from footage import Saboteur, at_rest, played, virtual_run, write_video
 
 from timbertap import weights
-from timbertap.app.bench import Bench
+from timbertap.app.play.bench import Bench
 from timbertap.basics.frame import Frame
 from timbertap.datasets.recording import Recording, RecordingWriter
 from timbertap.policy.storage import load_policy
@@ -93,7 +93,7 @@ def test_a_stalled_disk_costs_pictures_but_neither_chops_nor_lines(tmp_path, mon
         assert "t" not in line or recovered.wait(30), "the game waited for the disk"
         write(self, line, *rest)
 
-    monkeypatch.setattr("timbertap.app.recorder.MOST_WAITING_PICTURES", 8)
+    monkeypatch.setattr("timbertap.app.replay.recorder.MOST_WAITING_PICTURES", 8)
     monkeypatch.setattr(RecordingWriter, "write", stalled)
     virtual_run(seconds=4, record=tmp_path / "run", bench=Recovering)
     assert not [line for line, frame in Recording(tmp_path / "run").entries(pytest.fail) if frame and 1 < line["t"] < 2]

@@ -10,7 +10,7 @@ import pytest
 from command import in_process, wait_for
 from footage import at_rest, played, write_video
 
-from timbertap.datasets.labels.meaning import labelled_still
+from timbertap.datasets.labels.meaning import labelled_reading
 from timbertap.datasets.labels.splits import split
 from timbertap.datasets.labels.store import Dataset, Label, Origin
 from timbertap.perception.boxes import Kind
@@ -124,7 +124,7 @@ def test_the_tracker_fills_in_hidden_branches_and_doubt_comes_first(tmp_path):
     assert at_rest_frames
     for each in at_rest_frames:
         sure = [box._replace(confidence=1) for box in each.boxes]
-        assert labelled_still(sure).state[2:5] == footage[int(each.origin.name.split()[-1])][1][2:5]
+        assert labelled_reading(sure).state[2:5] == footage[int(each.origin.name.split()[-1])][1][2:5]
 
 
 @pytest.mark.parametrize(
@@ -185,9 +185,9 @@ def test_training_on_a_dataset_gives_weights_that_load(dataset, tmp_path, model)
 
 
 def test_interrupted_training_goes_on_from_its_checkpoint(tmp_path):
-    from timbertap.datasets.scenes import Scenes
-    from timbertap.perception.network import build_network
-    from timbertap.perception.training import train_detector
+    from timbertap.datasets.synthetic.scenes import Scenes
+    from timbertap.perception.training.network import build_network
+    from timbertap.perception.training.trainer import train_detector
 
     first = train_detector(build_network(None, 0), Scenes, tmp_path, 4, 0, from_scratch=True)
     assert [next(first)[0], next(first)[0]] == [1, 2]

@@ -5,9 +5,10 @@ from random import Random
 import pytest
 from blind_game import ScriptedPolicy
 
+from timbertap.basics.ending import Ending
 from timbertap.basics.side import Side
 from timbertap.games.timberman.machine import Machine
-from timbertap.games.timberman.rules import End, Round
+from timbertap.games.timberman.rules import Round
 
 
 def test_branches_follow_the_real_games_statistics():
@@ -28,11 +29,11 @@ def test_the_timer_gives_the_real_games_scores(rate, score):
     while not game.end:
         game.chop(ScriptedPolicy().choose(game.state))
         game.wait(1 / rate)
-    assert (game.end, game.score) == (End.TIMER, pytest.approx(score, rel=0.05))
+    assert (game.end, game.score) == (Ending.TIMER, pytest.approx(score, rel=0.05))
 
 
 @pytest.mark.parametrize(
-    ("row6", "row5", "end"), [(-1, 0, End.BRANCH), (0, -1, End.BRANCH), (1, 0, None), (0, 1, None)]
+    ("row6", "row5", "end"), [(-1, 0, Ending.BRANCH), (0, -1, Ending.BRANCH), (1, 0, None), (0, 1, None)]
 )
 def test_a_branch_on_his_side_in_row_5_or_6_kills(row6, row5, end):
     game = Round(Random(0))

@@ -9,16 +9,17 @@ from command import in_process
 from footage import at_rest
 
 from timbertap import weights
+from timbertap.basics.ending import Ending
 from timbertap.basics.frame import Frame
-from timbertap.datasets.clutter import draw_clutter
-from timbertap.datasets.media import read_picture
+from timbertap.datasets.media.reading import read_picture
+from timbertap.datasets.synthetic.clutter import draw_clutter
 from timbertap.games.art.paint import pixels_of
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import Renderer
 from timbertap.games.timberman.themes import THEMES
-from timbertap.perception.ending import Ending, read_ending
+from timbertap.perception.ending import read_ending
+from timbertap.perception.finder import find_game
 from timbertap.perception.reading import Screen
-from timbertap.perception.stills import read_still, still_of
 from timbertap.perception.watcher import Watcher
 
 NIGHT = 2
@@ -32,14 +33,14 @@ def test_the_game_is_found_at_any_size_and_place_on_a_cluttered_desktop(detector
         desktop = pixels_of(draw_clutter(rng, (1920, 1080)))[..., :3].copy()
         top, left = (rng.randint(0, room - size) for room, size in zip(desktop.shape[:2], picture.shape, strict=False))
         desktop[top : top + height, left : left + picture.shape[1]] = picture
-        still = read_still(detector, Frame(desktop))
-        assert (still.state[1:], still.reading.player) == (state[1:], player)
+        reading = find_game(detector, Frame(desktop))
+        assert (reading.state[1:], reading.player) == (state[1:], player)
 
 
 def test_nothing_is_played_or_pressed_where_there_is_no_game(detector):
     pictures = [pixels_of(draw_clutter(Random(seed), (800, 600))).copy() for seed in range(40)]
     pictures += [np.zeros((1, 1, 3), np.uint8), np.zeros((900, 500, 3), np.uint8)]
-    assert {read_still(detector, Frame(picture)).reading.screen for picture in pictures} == {Screen.OTHER}
+    assert {find_game(detector, Frame(picture)).screen for picture in pictures} == {Screen.OTHER}
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,8 @@ def test_nothing_is_played_or_pressed_where_there_is_no_game(detector):
 def test_real_frames(detector, frames, folder, least):
     rows, players = [], []
     for truth in csv.DictReader((frames / folder / "truth.csv").read_text().splitlines()):
-        reading, _, state = read_still(detector, Frame(read_picture(frames / folder / truth["file"])))
+        reading = find_game(detector, Frame(read_picture(frames / folder / truth["file"])))
+        state = reading.state
         if truth["screen"] != "play":
             assert state is None, truth["file"]
             continue
@@ -80,4 +82,4 @@ def test_dark_bushes_behind_the_tombstone_are_no_branch(detector, chops):
     machine.round.timer = 0
     frame = Frame(Renderer().pixels([machine.tick() for _ in range(45)][-1], (360, 640)))
     reading = Watcher(detector).look(frame).reading
-    assert read_ending(reading, still_of(reading).grid) is Ending.TIMER
+    assert read_ending(reading, reading.grid) is Ending.TIMER

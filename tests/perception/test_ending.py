@@ -1,7 +1,8 @@
 import pytest
 
+from timbertap.basics.ending import Ending
 from timbertap.perception.boxes import Box, Kind
-from timbertap.perception.ending import Ending, read_ending
+from timbertap.perception.ending import read_ending
 from timbertap.perception.grid import Grid
 from timbertap.perception.reading import read_screen
 

@@ -1,9 +1,9 @@
 import pytest
 
 from timbertap.basics.side import Side
-from timbertap.perception.evidence import Sighting
-from timbertap.perception.guess import NEGLIGIBLE_RISK
-from timbertap.perception.tracker import Tracker
+from timbertap.perception.tracking.evidence import Measurement
+from timbertap.perception.tracking.hypothesis import NEGLIGIBLE_RISK
+from timbertap.perception.tracking.tracker import Tracker
 
 L, R = Side.LEFT, Side.RIGHT
 
@@ -19,7 +19,7 @@ class Watching:
         for position in positions:
             self._time_s += 1 / 60
             places = [(slot - position, {"L": L, "R": R}.get(letter)) for slot, letter in enumerate(self._tree)]
-            seen = [Sighting(height, side) for height, side in places if side and lowest < height < 5.2]
+            seen = [Measurement(height, side) for height, side in places if side and lowest < height < 5.2]
             self.tracker.see([*seen, *extra], 4.4, self._time_s)
 
     def chop(self, start, **debris):
@@ -40,8 +40,8 @@ def test_a_branch_is_carried_down_into_rows_that_debris_hides():
 
 def test_debris_is_not_taken_for_a_branch():
     tree = Watching("....L.R.L.")
-    tree.chop(0, extra=[Sighting(1.0, R)])
-    tree.show(*[1] * 15, extra=[Sighting(1.0, R)])
+    tree.chop(0, extra=[Measurement(1.0, R)])
+    tree.show(*[1] * 15, extra=[Measurement(1.0, R)])
     assert tree.tracker.best.state(1)[-2:] == (0, 0)
 
 
@@ -72,7 +72,7 @@ def test_stripes_keep_both_positions_that_fit(landed):
     tree._time_s += 0.3
     tree.show(landed)
     assert tree.tracker.in_flight == 2
-    assert {guess.landed for guess in tree.tracker._guesses} >= {0, 2}
+    assert {hypothesis.landed for hypothesis in tree.tracker._hypotheses} >= {0, 2}
 
 
 def test_noise_may_lift_a_falling_tree_a_little():

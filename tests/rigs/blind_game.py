@@ -1,15 +1,15 @@
-"""The built-in game without pixels: sightings come straight from its state, through a bad link."""
+"""The built-in game without pixels: measurements come straight from its state, through a bad link."""
 
 from collections import deque
 from dataclasses import dataclass
 from random import Random
 
-from timbertap.app.chopper import Chopper
-from timbertap.app.pace import Pace
-from timbertap.app.pacer import Pacer
 from timbertap.basics.side import Side
+from timbertap.bot.chopper import Chopper
+from timbertap.bot.pace import Pace
+from timbertap.bot.pacer import Pacer
 from timbertap.games.timberman.machine import TICK_S, Machine
-from timbertap.perception.evidence import DEBRIS_HEIGHT, Sighting
+from timbertap.perception.tracking.evidence import DEBRIS_HEIGHT, Measurement
 
 CLEAR_HEIGHT = 4.3
 
@@ -55,16 +55,16 @@ class StripedLuck(Random):
         return self._last if self._last < 0.82 else super().random()
 
 
-def sightings_of(snapshot, link, rng):
+def measurements_of(snapshot, link, rng):
     found = []
     for row, side in enumerate(snapshot.rows):
         height = row + snapshot.lift
         missed = link.missed_boxes if height < DEBRIS_HEIGHT else 0.2 * (height > CLEAR_HEIGHT + 0.1)
         if side and height < 5.3 and rng.random() >= missed:
-            found.append(Sighting(height + rng.gauss(0, 0.03), Side(side), rng.uniform(0.6, 1)))
+            found.append(Measurement(height + rng.gauss(0, 0.03), Side(side), rng.uniform(0.6, 1)))
     while rng.random() < link.false_boxes:
         height = rng.choice((rng.uniform(-0.3, 2.4), rng.randrange(3)))
-        found.append(Sighting(height, rng.choice(list(Side)), rng.uniform(0.2, 1)))
+        found.append(Measurement(height, rng.choice(list(Side)), rng.uniform(0.2, 1)))
     return found
 
 
@@ -101,7 +101,7 @@ def play_blind(link, chops, seed, pace=Pace.CAREFUL, policy=None):
             if last is not None and (now_s < frozen_until_s or rng.random() < link.repeated_frames):
                 frames.append((arrival_s(frames), last, False))
             elif rng.random() >= link.dropped_frames:
-                last = sightings_of(snapshot, link, rng)
+                last = measurements_of(snapshot, link, rng)
                 frames.append((arrival_s(frames), last, True))
         arrived = [frames.popleft() for _ in range(sum(frame[0] <= now_s for frame in frames))]
         if arrived:

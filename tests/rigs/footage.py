@@ -7,10 +7,10 @@ import cv2
 from blind_game import ScriptedPolicy
 
 from timbertap import weights
-from timbertap.app.bench import Bench
-from timbertap.app.loop import Rig, VirtualClock
-from timbertap.app.pace import Pace
-from timbertap.app.session import Plan, Session
+from timbertap.app.play.bench import Bench
+from timbertap.app.play.session import Plan, Session
+from timbertap.bot.loop import Rig, VirtualClock
+from timbertap.bot.pace import Pace
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import Renderer
 

@@ -1,0 +1,73 @@
+"""One run of the bot, from loading its weights to the closing table: all that `demo` and `play` share."""
+
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...basics.errors import Stopped
+from ...bot.loop import Rig, Turn, run
+from ...bot.pace import Pace
+from ...bot.pilot import Pilot
+from ...datasets.recording import RecordingWriter
+from ...perception.detector import Detector
+from ...perception.watcher import Watcher
+from ...policy.actor import Actor
+from ..replay.moments import Moment, Witness
+from ..replay.recorder import Recorder
+from ..terminal import messages
+from .scoreboard import Result, Scoreboard
+
+
+@dataclass(frozen=True)
+class Plan:
+    games: int | None
+    seconds: float | None
+    pace: Pace
+    record: Path | None
+    as_json: bool
+    detector: Path
+    policy: Path
+
+
+class Session:
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self.detector, self._actor = Detector(plan.detector), Actor.load(plan.policy)
+        self.pilot = Pilot(self._actor, plan.pace)
+
+    def results(self) -> list[Result]:
+        """As the bot counted them."""
+        return [Result(tally.score, tally.end, tally.chops_per_s) for tally in self.pilot.finished]
+
+    def play(
+        self,
+        rig: Rig,
+        observers: Sequence[Callable[[Moment], None]] = (),
+        results: Callable[[], list[Result]] | None = None,
+    ) -> None:
+        plan, pilot, witness = self._plan, self.pilot, Witness(self.pilot, self._actor)
+        recorder = Recorder(RecordingWriter(plan.record, {"pace": plan.pace}, plan.policy) if plan.record else None)
+        scoreboard = Scoreboard(pilot)
+        end_s = rig.clock.now() + (plan.seconds or float("inf"))
+
+        def is_done() -> bool:
+            return len(pilot.finished) == plan.games or rig.clock.now() >= end_s
+
+        def observe(turn: Turn) -> None:
+            moment = witness.moment(turn)
+            for observer in (recorder, scoreboard, *observers):
+                observer(moment)
+
+        try:
+            with closing(recorder), closing(scoreboard):
+                run(rig, Watcher(self.detector), pilot, is_done, [observe])
+        except (Stopped, KeyboardInterrupt) as reason:
+            messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
+        finally:
+            pilot.stop()
+            scoreboard.print_results((results or self.results)(), plan.as_json)
+            if recorder.deaths:
+                messages.print(f"The last seconds before each death by branch are in {recorder.deaths[0].parent}")
+            if plan.record:
+                messages.print(f"The recording is in {plan.record}: open it with `timbertap replay`.")

@@ -1,0 +1,1 @@
+"""Randomly drawn scenes: all that the shipped detector is trained on."""

@@ -1,0 +1,203 @@
+"""Random scenes with their boxes: all that the shipped detector is trained on."""
+
+import math
+from collections.abc import Iterator
+from random import Random
+
+from pygame import FRect, Rect, Surface
+
+from ...basics.frame import Pixels
+from ...games.art.backdrops import draw_cloud
+from ...games.art.characters import Pose, draw_smoke
+from ...games.art.paint import UNIT, any_colour, faded, pixels_of, shade
+from ...games.art.trees import Tree
+from ...perception.boxes import TRUNK_BOX_WIDTHS, TRUNK_PIXELS, Box, Kind
+from . import wild_art
+from .clutter import draw_clutter
+from .damage import damaged, jumbled
+from .overlays import Overlays
+
+SCENE_SIZE = (128, 192)
+LEAST_VISIBLE = 0.35
+"""The share of a box that must be in the picture for it to be labelled."""
+
+SCREENS = {
+    "play": 62,
+    "start": 6,
+    "dying": 5,
+    "over": 10,
+    "shop": 4,
+    "dialog": 5,
+    "empty": 3,
+    "no game": 6,
+    "jumble": 11,
+}
+
+Placed = tuple[Kind, FRect]
+
+
+class Scenes:
+    """An endless, seeded supply of (BGR picture, boxes)."""
+
+    def __init__(self, seed: int) -> None:
+        self._rng = rng = Random(seed)
+        self._worlds = wild_art.Pool(wild_art.wild_world, rng, uses=12)
+        self._characters = wild_art.Pool(wild_art.wild_character, rng, uses=10)
+        self._tombstones = wild_art.Pool(wild_art.wild_tombstone, rng, uses=4)
+        self._clutter = wild_art.Pool(lambda rng: draw_clutter(rng, wild_art.BACKDROP_SIZE), rng, uses=20)
+
+    def __iter__(self) -> Iterator[tuple[Pixels, list[Box]]]:
+        while True:
+            yield self.draw(self._rng.choices(list(SCREENS), list(SCREENS.values()))[0])
+
+    def draw(self, screen: str) -> tuple[Pixels, list[Box]]:
+        rng = self._rng
+        if screen == "jumble":
+            return jumbled(self.draw(rng.choice(("play", "play", "over", "empty")))[0], rng), []
+        # Most scenes are framed as play frames them. The rest are what a search of a whole screen meets.
+        searching = rng.random() < 0.3
+        zoom = TRUNK_PIXELS / UNIT * math.exp(rng.uniform(-0.45, 0.35) if searching else rng.gauss(0, 0.05))
+        stretch = math.exp(rng.gauss(0, 0.04))
+        canvas = Surface((round(SCENE_SIZE[0] / zoom), round(SCENE_SIZE[1] / zoom * stretch)), depth=32)
+        if screen == "no game" or rng.random() < 0.5:
+            self._blit_anywhere(canvas, self._clutter.pick())
+        if screen == "no game":
+            return damaged(pixels_of(canvas), SCENE_SIZE, rng), []
+        x = canvas.width / 2 + rng.uniform(-1, 1) * (0.8 * UNIT if searching else 8)
+        foot_y = canvas.height - UNIT * (rng.uniform(0.1, 2) if searching else rng.uniform(0.55, 1.2))
+        game = self._game_area(x, foot_y).clip(canvas.get_rect())
+        canvas.set_clip(game)
+        labels = self._draw_game(canvas, screen, game, x, foot_y)
+        scale_x, scale_y = SCENE_SIZE[0] / canvas.width, SCENE_SIZE[1] / canvas.height
+        boxes = []
+        for kind, place in labels:
+            part = place.clip(game)
+            if part.width * part.height >= LEAST_VISIBLE * place.width * place.height:
+                corners = part.left * scale_x, part.top * scale_y, part.right * scale_x, part.bottom * scale_y
+                boxes.append(Box(kind, *corners))
+        return damaged(pixels_of(canvas), SCENE_SIZE, rng), boxes
+
+    def _game_area(self, x: float, foot_y: float) -> Rect:
+        rng = self._rng
+        half = UNIT * rng.choice((1.47, 1.47, rng.uniform(1.4, 2.6), 5))
+        above = UNIT * rng.choice((rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(3.4, 7)))
+        return Rect(x - half, foot_y - above, 2 * half, above + UNIT * rng.uniform(0.7, 1.5))
+
+    def _blit_anywhere(self, canvas: Surface, picture: Surface) -> None:
+        left, top = (self._rng.randint(0, max(0, a - b)) for a, b in zip(picture.size, canvas.size, strict=True))
+        canvas.blit(picture, (-left, -top))
+
+    def _draw_game(self, canvas: Surface, screen: str, game: Rect, x: float, foot_y: float) -> list[Placed]:
+        rng = self._rng
+        backdrop, tree = self._worlds.pick()
+        if rng.random() < 0.3:
+            backdrop = self._worlds.pick()[0]
+        horizon = foot_y - UNIT * rng.uniform(-0.05, 0.5)
+        canvas.blit(backdrop, (-rng.randint(0, backdrop.width - canvas.width), horizon - wild_art.BACKDROP_HORIZON))
+        for _ in range(rng.choice((0, 0, 0, 2, 6))):
+            litter = FRect(rng.randrange(canvas.width), rng.randrange(canvas.height), rng.randint(6, 40), 10)
+            canvas.blit(self._clutter.pick(), litter, litter.move(100, 100))
+        for _ in range(rng.choice((0, 0, 0, 1, 2))):
+            # One that touches the trunk is easily taken for a branch.
+            place = x + rng.choice((-1, 1)) * UNIT * rng.uniform(0.6, 1.2) - 12, foot_y - UNIT * rng.uniform(1.5, 4.5)
+            draw_cloud(canvas, rng, place, shade(any_colour(rng), rng.uniform(0.7, 1)))
+        side, chopping = rng.choice((-1, 1)), screen in ("play", "dying") and rng.random() < 0.85
+        lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
+        rows = self._branch_sides(side if screen in ("play", "start") and lift < 0.5 else 0)
+        if screen in ("dying", "over") and rng.random() < 0.5:
+            rows[:2] = side, 0
+        labels = self._draw_tree(canvas, tree, rows, x, foot_y, lift)
+        if game.width > 5 * UNIT and rng.random() < 0.5:
+            decoy_x = x + rng.choice((-1, 1)) * UNIT * rng.uniform(3.2, 4)
+            labels += self._draw_tree(canvas, tree, self._branch_sides(0), decoy_x, foot_y + rng.uniform(0, 30), 0)
+        if chopping or (screen == "over" and rng.random() < 0.2):
+            self._draw_debris(canvas, tree, x, foot_y, side)
+        if screen != "empty":
+            dead = screen == "over" or (screen == "dialog" and rng.random() < 0.4)
+            labels += self._draw_figure(canvas, x, foot_y, side, dead, smoking=screen == "dying")
+        overlays = Overlays(canvas, rng, game, (x, foot_y))
+        self._draw_overlays(overlays, screen, foot_y)
+        # A branch behind debris keeps its box, so the detector learns to infer it. One behind a board does not.
+        boards = [place.inflate(UNIT / 2, 0) for kind, place in overlays.labels if kind is Kind.MENU]
+        labels = [label for label in labels if not any(board.contains(label[1]) for board in boards)]
+        if screen == "dialog":
+            brightness = rng.choice((1, rng.uniform(0.5, 0.8), rng.uniform(0.15, 0.45)))
+            overlays.dim(brightness)
+            dialog = overlays.dialog()
+            behind = labels + overlays.labels if brightness > 0.5 else []
+            return [*(label for label in behind if not dialog.collidepoint(label[1].center)), (Kind.MENU, dialog)]
+        return labels + overlays.labels
+
+    def _branch_sides(self, free_side: int) -> list[int]:
+        """From the ground up. Some games allow branches in adjacent rows."""
+        rng = self._rng
+        crowded, density, rows = rng.random() < 0.15, rng.choice((0.82, 0.82, 0.5)), [rng.choice((0, 0, 1))]
+        for _ in range(13):
+            rows.append(rng.choice((-1, 1)) if (crowded or not rows[-1]) and rng.random() < density else 0)
+        return [0 if rows[1] == free_side else rows[1], *rows[2:]]
+
+    def _draw_tree(
+        self, canvas: Surface, tree: Tree, rows: list[int], x: float, foot_y: float, lift: float
+    ) -> list[Placed]:
+        stump = tree.stump.get_rect(midbottom=(round(x), round(foot_y)))
+        height = TRUNK_BOX_WIDTHS * UNIT
+        labels = [(Kind.TRUNK, FRect(round(x) - UNIT / 2, round(foot_y) - height, UNIT, height))]
+        lowest = round(stump.top + 1 - (0.5 + lift) * tree.row_height)
+        for row, side in enumerate(rows):
+            if place := tree.draw_row(canvas, round(x), lowest - row * tree.row_height, side):
+                labels.append((Kind.BRANCH, FRect(place)))
+        canvas.blit(tree.stump, stump)
+        return labels
+
+    def _draw_debris(self, canvas: Surface, tree: Tree, x: float, foot_y: float, player: int) -> None:
+        rng = self._rng
+        climb, spin = rng.uniform(-0.1, 0.9), rng.uniform(8, 110) * rng.choice((1, 1, -1))
+        for _ in range(rng.choice((1, 1, 1, 2, 2, 2, 2, 3, 4, 7, 12))):
+            way = -player if rng.random() < 0.8 else player
+            flown = rng.choice((rng.uniform(0.1, 2.1), rng.uniform(0.5, 1.5)))
+            y = foot_y - 0.7 * tree.row_height - UNIT * (climb * flown * (1 - flown / 4) + rng.uniform(-0.1, 0.2))
+            branch = rng.choice((0, 0, way, way, -way))
+            tree.draw_flying(canvas, x + way * flown * UNIT, y, branch, way * (spin * flown + rng.uniform(-8, 8)))
+        chips = any_colour(rng)
+        for _ in range(rng.choice((0, 0, 0, 25))):
+            canvas.fill(chips, (x + rng.gauss(0, 30), foot_y - abs(rng.gauss(30, 40)), rng.randint(1, 4), 2))
+
+    def _draw_figure(
+        self, canvas: Surface, x: float, foot_y: float, side: int, dead: bool, smoking: bool
+    ) -> list[Placed]:
+        rng = self._rng
+        foot_y += UNIT * rng.uniform(-0.16, 0.08)
+        if dead:
+            stone = self._tombstones.pick()
+            place = stone.get_frect(midbottom=(x + side * UNIT * rng.uniform(0.45, 1.25), foot_y))
+            canvas.blit(faded(stone, rng.choice((1, 1, 1, 0.7))), place)
+        else:
+            character = self._characters.pick()
+            away = (UNIT + character.width) / 2 + UNIT * rng.uniform(-0.08, 0.42)
+            place = character.draw(canvas, x + side * away, foot_y, side, rng.choice(list(Pose)))
+        labels = [(Kind.TOMBSTONE if dead else Kind.PLAYER, place)]
+        if rng.random() < (0.85 if smoking else 0.25 * dead):
+            smoke = draw_smoke(canvas, rng, *place.center, rng.uniform(20, 36), rng.uniform(0.25, 0.75))
+            labels.append((Kind.SMOKE, FRect(smoke)))
+        return labels
+
+    def _draw_overlays(self, overlays: Overlays, screen: str, foot_y: float) -> None:
+        rng = self._rng
+        timer_odds = {"play": 1, "start": 0.6, "dialog": 0.7, "dying": 0.1, "over": 0.1, "empty": 0.5}
+        if screen in timer_odds and (screen != "over" or rng.random() < 0.4):
+            overlays.hud(timer=rng.random() < timer_odds[screen])
+        if screen == "start":
+            overlays.prompts()
+        if screen == "over":
+            under = overlays.board() if rng.random() < 0.6 else foot_y - 2 * UNIT
+            if rng.random() < 0.75:
+                overlays.play_button(under)
+        if screen == "shop":
+            if rng.random() < 0.85:
+                overlays.board()
+            if rng.random() < 0.8:
+                overlays.shop_buttons()
+            else:
+                overlays.play_button(foot_y - 2 * UNIT)  # A title screen.
+        if screen == "dialog" and rng.random() < 0.15:
+            overlays.play_button(foot_y - rng.uniform(1, 2) * UNIT)

@@ -1,0 +1,1 @@
+"""Follows the tree from frame to frame, by multiple-hypothesis tracking."""

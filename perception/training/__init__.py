@@ -1,0 +1,1 @@
+"""Trains the detector, in torch. Playing imports none of this."""
