@@ -27,6 +27,12 @@ class Kind(IntEnum):
     """A board, dialog or set of buttons that lies over the game."""
     SMOKE = 8
     """The puff in which the player dies."""
+    COUNTER = 9
+    """The digits of the score, where they stand alone."""
+    LOGO = 10
+    """The game's name in large letters, as on a title screen."""
+    COVER = 11
+    """A window, notification, banner or advert that hides part of the game."""
 
     @property
     def label(self) -> str:
@@ -34,6 +40,8 @@ class Kind(IntEnum):
 
 
 CLASS_NAMES = [kind.label for kind in Kind]
+FEWEST_CLASSES = 9
+"""Classes are only ever added at the end, so a detector or dataset may know just the first of them."""
 
 
 class Box(NamedTuple):

@@ -32,9 +32,20 @@ class Reading:
     figure: Box | None = None
     """The player or his tombstone."""
     branches: tuple[Box, ...] = ()
-    timer: Box | None = None
+    timer_bar: Box | None = None
     play_button: Box | None = None
-    """Only where it is safe to press."""
+    """Only where it is safe to press: beside a tombstone, or on a title screen."""
+    covers: tuple[Box, ...] = ()
+    """What hides part of the game. Rows behind these are unknown."""
+    score: int | None = None
+    """The number on the counter."""
+    timer: float | None = None
+    """How full the timer bar is, from 0 to 1."""
+
+    @property
+    def is_title(self) -> bool:
+        """A title screen, with a `play_button` to press."""
+        return self.screen is Screen.OTHER and self.play_button is not None
 
     @property
     def player(self) -> Side | None:
@@ -48,7 +59,9 @@ class Reading:
         if not (self.trunk and self.figure):
             return False
         overlays = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU)]
-        signs = sum(box.confidence >= CONVINCING for box in (*self.branches, *filter(None, [self.timer]), *overlays))
+        signs = sum(
+            box.confidence >= CONVINCING for box in (*self.branches, *filter(None, [self.timer_bar]), *overlays)
+        )
         # A board may hide most of the trunk, and then the rest has to make up for it.
         return (self.trunk.confidence >= CONVINCING and self.figure.confidence >= SURE and signs >= 1) or (
             self.figure.confidence >= CONVINCING and signs >= 2

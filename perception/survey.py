@@ -19,9 +19,11 @@ class Survey:
     def __init__(self, trunk: Box, reading: Reading) -> None:
         self.trunk = trunk
         self._branches: list[Box] = []
-        self._timer = reading.timer
+        self._timer = reading.timer_bar
         self.pictures, self.done = 0, False
         self.grid = fit_grid(trunk, reading.branches)
+        self.doubt = ""
+        """Why the rows cannot be told, in words for the user. While there is one, nothing may be chopped."""
 
     @property
     def clear_height(self) -> float:
@@ -32,7 +34,7 @@ class Survey:
 
     def add(self, reading: Reading) -> None:
         """A picture of the tree at rest. Low boxes may be debris, and high ones cut short by the picture's edge."""
-        self._timer = reading.timer or self._timer
+        self._timer = reading.timer_bar or self._timer
         lowest = 1.5 if self.pictures else -1
         self._branches += [
             box

@@ -91,7 +91,7 @@ class Watcher:
             found = find_game(self._detector, frame)
             self._reading = found
             if found.trunk and found.figure:
-                self._lock, self._view = _Lock.on(found.trunk, found.timer), None
+                self._lock, self._view = _Lock.on(found.trunk, found.timer_bar), None
                 changed = self._read(frame)
         if self._reading.figure:
             self._recognised_s = frame.time_s
@@ -109,6 +109,6 @@ class Watcher:
         boxes = lock.lens.boxes(self._detector, view)
         self._view, self._reading = view, read_screen(boxes, lock.trunk if lock.holds(boxes) else None)
         self._reading = looked_behind_tombstone(self._detector, frame, self._reading)
-        if (timer := self._reading.timer) and self._reading.player and lock.prefers(timer):
+        if (timer := self._reading.timer_bar) and self._reading.player and lock.prefers(timer):
             self._lock = _Lock.on(lock.trunk, timer)
         return True

@@ -20,6 +20,9 @@ def detector(
         str | None, typer.Option(metavar="NAME", help="Train yolov3, yolov3-tiny, yolo26n or the like from scratch.")
     ] = None,
     steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Batches of 32 pictures.")] = None,
+    start: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Start from this detector.safetensors instead.")
+    ] = None,
     seed: options.Seed = 0,
 ) -> None:
     """Fine-tune the shipped detector on a dataset.
@@ -34,21 +37,25 @@ def detector(
     from ...datasets.labels.store import Dataset
     from ...datasets.synthetic.scenes import Scenes
     from ...perception.detector import Detector
+    from ...perception.training.job import Job, fingerprint
     from ...perception.training.network import build_network, load_weights
     from ...perception.training.trainer import train_detector
     from ...policy.actor import Actor
     from ..labeling.fine_tuning import FineTuning
 
     tuning = FineTuning(Dataset(dataset), Detector(weights.DETECTOR), Actor.load(weights.POLICY)) if dataset else None
-    network, from_scratch = build_network(model, seed), bool(model or not tuning)
-    if not from_scratch:
-        load_weights(network, weights.DETECTOR.with_suffix(".safetensors"))
-    steps = steps or (STEPS_FROM_SCRATCH if from_scratch else STEPS_TO_FINE_TUNE)
+    network, fine_tunes = build_network(model, seed), bool(tuning and (start or not model))
+    start = start or (weights.DETECTOR.with_suffix(".safetensors") if fine_tunes else None)
+    if start:
+        load_weights(network, start)
+    steps = steps or (STEPS_TO_FINE_TUNE if fine_tunes else STEPS_FROM_SCRATCH)
+    labels = [(label.picture, label.boxes) for label in Dataset(dataset).reviewed()[0]] if dataset else None
+    job = Job(steps, seed, model, fingerprint(repr(labels).encode()) if labels else None, start)
     examples = tuning.examples() if tuning else Scenes
     out.mkdir(parents=True, exist_ok=True)
     try:
         with progress_bar("Training", steps) as report:
-            for step, loss in train_detector(network, examples, out, steps, seed, from_scratch):
+            for step, loss in train_detector(network, examples, out, job):
                 report(step, f"loss {loss:.2f}")
     except KeyboardInterrupt:
         messages.print("Stopped. The same command goes on from here.")

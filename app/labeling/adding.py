@@ -84,7 +84,7 @@ def _seen(moment: Moment) -> list[Box]:
         return [box for box in reading.boxes if box.confidence >= SURE]
     others = (Kind.PLAY_BUTTON, Kind.PROMPT, Kind.MENU, Kind.SMOKE)
     sure = (box for box in (*reading.branches, *(b for b in reading.boxes if b.kind in others)) if counts(box, reading))
-    return [reading.trunk, reading.figure, *filter(None, [reading.timer]), *sure]
+    return [reading.trunk, reading.figure, *filter(None, [reading.timer_bar]), *sure]
 
 
 def _is_cut(box: Box, hidden: list[Box], moment: Moment) -> bool:

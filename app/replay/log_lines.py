@@ -1,5 +1,7 @@
 """A moment as a line of a recording's log, and the loop's turn back from such a line."""
 
+from dataclasses import replace
+
 from ...basics.frame import Area, Frame
 from ...basics.side import Side
 from ...basics.tap import Tap
@@ -24,6 +26,8 @@ def line_of(moment: Moment) -> LogLine:
             "trunk": reading.trunk.as_row() if reading.trunk else None,
             # Away from the game, even boxes would say something of what else is on the screen.
             "boxes": [box.as_row() for box in reading.boxes if reading.figure],
+            "score": reading.score,
+            "timer": reading.timer,
         }
         line |= {"raw": moment.raw_state, "state": moment.state, "chops": moment.chops, "in_flight": moment.in_flight}
         line["chance_of_right"] = moment.chance_of_right and round(moment.chance_of_right, 4)
@@ -39,6 +43,8 @@ def turn_of(line: LogLine, frame: Frame | None) -> Turn:
     if seen := line.get("sight"):
         boxes = [Box.of_row(row) for row in seen["boxes"]]
         reading = read_screen(boxes, Box.of_row(seen["trunk"])) if boxes else Reading(Screen.OTHER, [], seen["doubt"])
+        reading = replace(reading, screen=Screen(seen["screen"]), doubt=seen["doubt"])
+        reading = replace(reading, score=seen.get("score"), timer=seen.get("timer"))
         sight = Sight(reading, seen["t"], seen["changed"], seen["after_taps"])
     if sent := line.get("tap"):
         tap = Tap(tuple(sent["point"]), Side(sent["side"]) if sent["side"] else None, sent["hold_s"])

@@ -81,7 +81,7 @@ def still_moment(detector: Detector, actor: Actor, frame: Frame) -> Moment:
         frame.time_s,
         Sight(reading, frame.time_s, changed=True),
         frame,
-        game_area(trunk, reading.timer.top if reading.timer else trunk.bottom - ROW_1_TOP * trunk.width)
+        game_area(trunk, reading.timer_bar.top if reading.timer_bar else trunk.bottom - ROW_1_TOP * trunk.width)
         if trunk
         else None,
         grid if trunk else None,

@@ -79,6 +79,8 @@ def _json_line(moment: Moment, difference: str) -> dict[str, object]:
         "player": moment.sight.reading.player,
         "state": moment.state,
         "action": moment.action.label if moment.action else None,
+        "score": moment.sight.reading.score,
+        "timer": moment.sight.reading.timer,
     }
     if moment.index is not None:
         line |= {"frame": moment.index, "time_s": round(moment.time_s, 4), "chops": moment.chops}

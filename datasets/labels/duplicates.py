@@ -30,7 +30,7 @@ class Duplicates:
         thumbnail = Lens(area, (max(1, round(area.width * scale)), max(1, round(area.height * scale)))).view(frame)
         # The timer drains, prompts sway and the player breathes in frames that are otherwise the same.
         matters = np.ones(thumbnail.shape[:2], np.uint8)
-        for box in (reading.timer, reading.figure, *(box for box in reading.boxes if box.kind is Kind.PROMPT)):
+        for box in (reading.timer_bar, reading.figure, *(box for box in reading.boxes if box.kind is Kind.PROMPT)):
             if box and box.kind is not Kind.TOMBSTONE:
                 left, right = (round((x - area.left) * scale) for x in (box.left, box.right))
                 top, bottom = (round((y - area.top) * scale) for y in (box.top, box.bottom))

@@ -13,14 +13,16 @@ from ...games.art.paint import (
     WHITE,
     Colour,
     any_colour,
+    blank,
     blit_centred,
     faded,
-    gradient,
     lettering,
+    outlined,
     shade,
 )
 from ...perception.boxes import Kind
 from .clutter import any_word
+from .hud_art import wild_timer
 
 
 class Overlays:
@@ -34,24 +36,29 @@ class Overlays:
         self._radius, self._outline = rng.choice((2, 4, 4, 6, 20)), rng.choice((0, 1, 1, 2))
         self.labels: list[tuple[Kind, FRect]] = []
 
-    def hud(self, timer: bool) -> None:
+    def hud(self, timer: bool, counter: Surface | None, leaving: bool) -> None:
+        """After a death the HUD is `leaving`: it slides out of the picture. What is left of the bar is no timer."""
         rng = self._rng
-        y = max(self._game.top, self._foot_y - 5.5 * UNIT) + UNIT * rng.uniform(0.2, 0.65)
+        y = max(self._game.top, self._foot_y - 6 * UNIT) + UNIT * rng.uniform(0.15, 0.65)
         for _ in range(rng.choice((0, 1, 1, 1, 2, 5))):
             size = UNIT * rng.uniform(0.28, 0.48)
             x = self._x + rng.choice((1.17, 1.17, -1.17, rng.uniform(-1.5, 2.3))) * UNIT
             blit_centred(self._canvas, self._button(rng.choice(("pause", "gear")), size, size), x, y)
-        self._captions()
-        bar_y = rng.choices((y, y + rng.random() * 1.6 * UNIT, self._below(0.6)), (65, 28, 7))[0]
+        across_the_tree = self._foot_y - UNIT * rng.uniform(2.1, 4.5)
+        bar_y = rng.choices((y, y + rng.random() * 1.2 * UNIT, across_the_tree, self._below(0.6)), (55, 20, 19, 6))[0]
+        bar = wild_timer(rng).sprite
         if timer:
-            self._timer(bar_y)
-        elif rng.random() < 0.4:
-            # After a death the bar slides out of the picture. What is left of it does not mean play.
-            self._timer(self._game.top - rng.uniform(2, 8), labelled=False)
-        for _ in range(rng.choice((0, 0, 0, 0, 0, 0, 1, 2))):
-            # Badges and notices, which are no menu and may cover the middle of the bar.
-            notice = self._worded_button(UNIT * rng.uniform(0.6, 2.5), UNIT * rng.uniform(0.35, 0.9))
-            blit_centred(self._canvas, notice, self._x, min(bar_y, y + UNIT * 1.5) - UNIT * rng.uniform(-0.3, 0.9))
+            self._put(Kind.TIMER, bar, self._x + rng.choice((0, 0, rng.uniform(-20, 20))), bar_y)
+        elif leaving and rng.random() < 0.4:
+            blit_centred(self._canvas, bar, self._x, self._game.top - rng.uniform(2, 8))
+        heights = [self._foot_y - UNIT * rise / 10 for rise in range(22, 62, 4)]
+        free = [each + rng.uniform(-4, 4) for each in heights if each > self._game.top and abs(each - bar_y) > 22]
+        rng.shuffle(free)
+        if counter and free:
+            aside = rng.choice((0, 0, 0, 0, 0, rng.uniform(-0.4, 0.4), rng.uniform(-1.4, 1.4)))
+            self._put(Kind.COUNTER, counter, self._x + aside * UNIT, free.pop())
+        for height in free[: rng.choice((0, 0, 1, 1, 2))]:
+            self._caption(height)
 
     def prompts(self) -> None:
         rng = self._rng
@@ -93,10 +100,34 @@ class Overlays:
         width, height = UNIT * rng.uniform(0.85, 1.45), UNIT * rng.uniform(0.5, 0.85)
         in_strip = rng.random() < 0.55
         y = self._below(0.7, 0.35) if in_strip else min(under + height * rng.uniform(0.6, 1), self._foot_y)
-        self._put(Kind.PLAY_BUTTON, self._button("play", width, height), self._x, y)
+        button = self._button("play", width, height)
+        if rng.random() < 0.4:
+            face = rng.choice(
+                (
+                    *(widgets.draw_icon(icon, height * 0.55, self._ink) for icon in ("play", "play", "again")),
+                    lettering("PLAY", round(min(height * 0.8, width * 0.45)), self._ink),
+                )
+            )
+            size = (width, height) if face.width > face.height else (height * rng.uniform(1, 1.3), height)
+            button = widgets.draw_button(face, size, self._plate, rng.choice((0, 6, 40)), self._outline)
+        self._put(Kind.PLAY_BUTTON, button, self._x, y)
         for side in (-1, 1) if in_strip else ():
             neighbour = self._button(rng.choice(("podium", "face", "gear", "cross")), height * 0.95, height)
             blit_centred(self._canvas, neighbour, self._x + side * (width / 2 + height * 0.6), y)
+
+    def logo(self) -> float:
+        """One or two lines of large letters, and return their lower edge."""
+        rng = self._rng
+        width, lines = UNIT * rng.uniform(1.7, 3), rng.choice((1, 1, 2))
+        logo = blank(width, min(width * 0.7, UNIT * lines * rng.uniform(0.45, 0.9)))
+        colour, rim = rng.choice((WHITE, CREAM, any_colour(rng, 0.6))), rng.choice((INK, INK, any_colour(rng)))
+        for line in range(lines):
+            word = rng.choice(("TIMBER", "Timberman", "MAN", any_word(rng).strip("0123456789") + "AX"))
+            size = width * (rng.uniform(0.6, 1) if line else 1) - 8, logo.height / lines - 6
+            letters = outlined(pygame.transform.scale(lettering(word, 40, colour), size), rng.randint(1, 3), rim)
+            blit_centred(logo, letters, width / 2, (line + 0.5) * logo.height / lines)
+        top = max(self._game.top, self._foot_y - 5 * UNIT) + UNIT * rng.uniform(0.1, 1.3)
+        return self._put(Kind.LOGO, logo, self._x, top + logo.height / 2).bottom
 
     def shop_buttons(self) -> None:
         rng = self._rng
@@ -129,38 +160,29 @@ class Overlays:
         level = round(255 * brightness)
         self._canvas.fill((level, level, level), self._game, pygame.BLEND_RGB_MULT)
 
-    def _timer(self, y: float, labelled: bool = True) -> None:
+    def _caption(self, y: float) -> None:
+        """Words, with or without a number that is not the score."""
         rng = self._rng
-        framed = rng.random() < 0.6
-        width = round(UNIT * (rng.uniform(1.3, 2) if framed else rng.uniform(1.3, 4.6)))
-        height = round(UNIT * (rng.uniform(0.28, 0.48) if framed else rng.uniform(0.12, 0.36)))
-        full = rng.choice(((215, 25, 40), WHITE, any_colour(rng, 0.6), any_colour(rng, 0.6)))
-        frame = rng.choice(((240, 190, 20), any_colour(rng, 0.5), any_colour(rng, 0)))
-        empty = rng.choice((shade(frame, -0.7), shade(frame, -0.7), (110, 120, 125), any_colour(rng, 0)))
-        share = rng.choice((rng.random(), rng.random(), rng.uniform(0.8, 1), 1, 0.03 if framed else 0.5))
-        border, radius = (rng.randint(2, 5), rng.randint(0, 7)) if framed else (rng.randint(0, 1), rng.choice((0, 9)))
-        outline = rng.randint(1, 2) if framed else rng.choice((0, 0, 1))
-        bar = widgets.draw_timer((width, height), share, (frame, empty, full), border, radius, outline)
-        if not framed and rng.random() < 0.5:
-            rainbow = gradient(height, round(width * share) + 1, *(any_colour(rng, 0.8) for _ in range(3)))
-            bar.blit(pygame.transform.rotate(rainbow, 90), special_flags=pygame.BLEND_RGB_MAX)
-        self._put(Kind.TIMER if labelled else None, bar, self._x + rng.choice((0, 0, rng.uniform(-20, 20))), y)
-
-    def _captions(self) -> None:
-        rng = self._rng
-        score = lettering(str(rng.randrange(10 ** rng.randint(1, 4))), rng.randint(20, 48), WHITE, rng.randint(0, 2))
-        blit_centred(self._canvas, score, self._x, self._foot_y - UNIT * rng.uniform(2.2, 4.6))
-        for _ in range(rng.choice((0, 0, 1, 1, 2))):
-            banner = faded(self._words(rng.uniform(0.35, 0.6), "LEVEL "), rng.choice((1, 1, 0.5)))
-            blit_centred(self._canvas, banner, self._x, self._foot_y - UNIT * rng.uniform(2.8, 4.8))
+        number, x = rng.randrange(10 ** rng.randint(1, 2)), self._x + rng.choice((0, 0, 0, rng.uniform(-1, 1))) * UNIT
+        word = rng.choice(
+            ("LEVEL", "LEVEL", "Level", "Best:", "COMBO", "Round", any_word(rng).strip("0123456789") + "x")
+        )
+        text = rng.choice((f"{word} {number}", f"{word} {number}", f"{word}  {number}", f"{number} {word}", word))
+        caption = faded(self._lettered(text, rng.uniform(0.25, 0.6)), rng.choice((1, 1, 0.5)))
+        if rng.random() < 0.12:
+            caption = self._worded_button(UNIT * rng.uniform(0.4, 0.9), UNIT * rng.uniform(0.2, 0.32))
+        blit_centred(self._canvas, caption, x, y)
 
     def _below(self, most: float, least: float = 0.2) -> float:
         return self._foot_y + UNIT * self._rng.uniform(least, most)
 
-    def _words(self, size: float, start: str = "") -> Surface:
+    def _words(self, size: float) -> Surface:
+        return self._lettered(any_word(self._rng, 6), size)
+
+    def _lettered(self, text: str, size: float) -> Surface:
         rng = self._rng
         colour = rng.choice((WHITE, CREAM, (250, 190, 30), any_colour(rng)))
-        words = lettering(start + any_word(rng, 3 if start else 6), round(UNIT * size), colour, rng.randint(0, 2))
+        words = lettering(text, round(UNIT * size), colour, rng.randint(0, 2))
         return pygame.transform.scale_by(words, (rng.uniform(1, 1.4), 1))
 
     def _button(self, icon: str, width: float, height: float) -> Surface:
@@ -178,8 +200,7 @@ class Overlays:
             blit_centred(button, icon, height * 0.4, height / 2)
         return button
 
-    def _put(self, kind: Kind | None, sprite: Surface, x: float, y: float) -> Rect:
+    def _put(self, kind: Kind, sprite: Surface, x: float, y: float) -> Rect:
         place = blit_centred(self._canvas, sprite, x, y)
-        if kind is not None:
-            self.labels.append((kind, FRect(place)))
+        self.labels.append((kind, FRect(place)))
         return place

@@ -14,7 +14,10 @@ from ...games.art.trees import Tree
 from ...perception.boxes import TRUNK_BOX_WIDTHS, TRUNK_PIXELS, Box, Kind
 from . import wild_art
 from .clutter import draw_clutter
+from .covers import draw_cover
 from .damage import damaged, jumbled
+from .fonts import wild_font
+from .hud_art import any_score, wild_number
 from .overlays import Overlays
 
 SCENE_SIZE = (128, 192)
@@ -22,18 +25,25 @@ LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
 SCREENS = {
-    "play": 62,
+    "play": 64,
     "start": 6,
-    "dying": 5,
+    "title": 4,
+    "dying": 6,
     "over": 10,
     "shop": 4,
     "dialog": 5,
     "empty": 3,
     "no game": 6,
-    "jumble": 11,
+    "jumble": 9,
 }
+COVERED_SHARE = 0.13
 
 Placed = tuple[Kind, FRect]
+
+
+def _hides(cover: FRect, place: FRect, share: float) -> bool:
+    hidden = place.clip(cover)
+    return hidden.width * hidden.height > share * place.width * place.height
 
 
 class Scenes:
@@ -44,6 +54,7 @@ class Scenes:
         self._worlds = wild_art.Pool(wild_art.wild_world, rng, uses=12)
         self._characters = wild_art.Pool(wild_art.wild_character, rng, uses=10)
         self._tombstones = wild_art.Pool(wild_art.wild_tombstone, rng, uses=4)
+        self._fonts = wild_art.Pool(wild_font, rng, uses=10)
         self._clutter = wild_art.Pool(lambda rng: draw_clutter(rng, wild_art.BACKDROP_SIZE), rng, uses=20)
 
     def __iter__(self) -> Iterator[tuple[Pixels, list[Box]]]:
@@ -56,7 +67,10 @@ class Scenes:
             return jumbled(self.draw(rng.choice(("play", "play", "over", "empty")))[0], rng), []
         # Most scenes are framed as play frames them. The rest are what a search of a whole screen meets.
         searching = rng.random() < 0.3
-        zoom = TRUNK_PIXELS / UNIT * math.exp(rng.uniform(-0.45, 0.35) if searching else rng.gauss(0, 0.05))
+        backdrop, tree = self._worlds.pick()
+        # A search knows only the trunk's width, and so sees a thin tree too large.
+        unit = rng.uniform(tree.width, UNIT) if searching else UNIT
+        zoom = TRUNK_PIXELS / unit * math.exp(rng.uniform(-0.45, 0.35) if searching else rng.gauss(0, 0.06))
         stretch = math.exp(rng.gauss(0, 0.04))
         canvas = Surface((round(SCENE_SIZE[0] / zoom), round(SCENE_SIZE[1] / zoom * stretch)), depth=32)
         if screen == "no game" or rng.random() < 0.5:
@@ -67,11 +81,17 @@ class Scenes:
         foot_y = canvas.height - UNIT * (rng.uniform(0.1, 2) if searching else rng.uniform(0.55, 1.2))
         game = self._game_area(x, foot_y).clip(canvas.get_rect())
         canvas.set_clip(game)
-        labels = self._draw_game(canvas, screen, game, x, foot_y)
+        labels = self._draw_game(canvas, screen, game, (backdrop, tree), x, foot_y)
+        if rng.random() < COVERED_SHARE:
+            canvas.set_clip(None)
+            cover = draw_cover(canvas, rng, game, self._clutter.pick())
+            labels = [*(label for label in labels if not _hides(cover, label[1], 0.75)), (Kind.COVER, cover)]
         scale_x, scale_y = SCENE_SIZE[0] / canvas.width, SCENE_SIZE[1] / canvas.height
         boxes = []
         for kind, place in labels:
             part = place.clip(game)
+            if kind is Kind.COVER:
+                place = part = place.clip(canvas.get_rect())
             if part.width * part.height >= LEAST_VISIBLE * place.width * place.height:
                 corners = part.left * scale_x, part.top * scale_y, part.right * scale_x, part.bottom * scale_y
                 boxes.append(Box(kind, *corners))
@@ -80,16 +100,18 @@ class Scenes:
     def _game_area(self, x: float, foot_y: float) -> Rect:
         rng = self._rng
         half = UNIT * rng.choice((1.47, 1.47, rng.uniform(1.4, 2.6), 5))
-        above = UNIT * rng.choice((rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(3.4, 7)))
+        above = UNIT * rng.choice((rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(3.4, 7), 7))
         return Rect(x - half, foot_y - above, 2 * half, above + UNIT * rng.uniform(0.7, 1.5))
 
     def _blit_anywhere(self, canvas: Surface, picture: Surface) -> None:
         left, top = (self._rng.randint(0, max(0, a - b)) for a, b in zip(picture.size, canvas.size, strict=True))
         canvas.blit(picture, (-left, -top))
 
-    def _draw_game(self, canvas: Surface, screen: str, game: Rect, x: float, foot_y: float) -> list[Placed]:
+    def _draw_game(
+        self, canvas: Surface, screen: str, game: Rect, world: tuple[Surface, Tree], x: float, foot_y: float
+    ) -> list[Placed]:
         rng = self._rng
-        backdrop, tree = self._worlds.pick()
+        backdrop, tree = world
         if rng.random() < 0.3:
             backdrop = self._worlds.pick()[0]
         horizon = foot_y - UNIT * rng.uniform(-0.05, 0.5)
@@ -103,18 +125,22 @@ class Scenes:
             draw_cloud(canvas, rng, place, shade(any_colour(rng), rng.uniform(0.7, 1)))
         side, chopping = rng.choice((-1, 1)), screen in ("play", "dying") and rng.random() < 0.85
         lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
-        rows = self._branch_sides(side if screen in ("play", "start") and lift < 0.5 else 0)
+        # In some games he may stand in front of a branch.
+        stands_clear = screen in ("play", "start", "title") and lift < 0.5 and rng.random() < 0.75
+        rows = self._branch_sides(side if stands_clear else 0)
         if screen in ("dying", "over") and rng.random() < 0.5:
             rows[:2] = side, 0
         labels = self._draw_tree(canvas, tree, rows, x, foot_y, lift)
         if game.width > 5 * UNIT and rng.random() < 0.5:
             decoy_x = x + rng.choice((-1, 1)) * UNIT * rng.uniform(3.2, 4)
             labels += self._draw_tree(canvas, tree, self._branch_sides(0), decoy_x, foot_y + rng.uniform(0, 30), 0)
-        if chopping or (screen == "over" and rng.random() < 0.2):
+        if rng.random() < (0.75 if chopping else 0.2 * (screen == "over")):
             self._draw_debris(canvas, tree, x, foot_y, side)
         if screen != "empty":
             dead = screen == "over" or (screen == "dialog" and rng.random() < 0.4)
-            labels += self._draw_figure(canvas, x, foot_y, side, dead, smoking=screen == "dying")
+            labels += self._draw_figure(
+                canvas, x + side * tree.width / 2, foot_y, side, dead, smoking=screen == "dying"
+            )
         overlays = Overlays(canvas, rng, game, (x, foot_y))
         self._draw_overlays(overlays, screen, foot_y)
         # A branch behind debris keeps its box, so the detector learns to infer it. One behind a board does not.
@@ -126,12 +152,16 @@ class Scenes:
             dialog = overlays.dialog()
             behind = labels + overlays.labels if brightness > 0.5 else []
             return [*(label for label in behind if not dialog.collidepoint(label[1].center)), (Kind.MENU, dialog)]
-        return labels + overlays.labels
+        return labels + [
+            (kind, place)
+            for kind, place in overlays.labels
+            if kind is Kind.MENU or not any(_hides(board, place, 0.5) for board in boards)
+        ]
 
     def _branch_sides(self, free_side: int) -> list[int]:
         """From the ground up. Some games allow branches in adjacent rows."""
         rng = self._rng
-        crowded, density, rows = rng.random() < 0.15, rng.choice((0.82, 0.82, 0.5)), [rng.choice((0, 0, 1))]
+        crowded, density, rows = rng.random() < 0.3, rng.choice((0.82, 0.82, 0.5, 0.5, 0.15)), [rng.choice((0, 0, 1))]
         for _ in range(13):
             rows.append(rng.choice((-1, 1)) if (crowded or not rows[-1]) and rng.random() < density else 0)
         return [0 if rows[1] == free_side else rows[1], *rows[2:]]
@@ -140,8 +170,8 @@ class Scenes:
         self, canvas: Surface, tree: Tree, rows: list[int], x: float, foot_y: float, lift: float
     ) -> list[Placed]:
         stump = tree.stump.get_rect(midbottom=(round(x), round(foot_y)))
-        height = TRUNK_BOX_WIDTHS * UNIT
-        labels = [(Kind.TRUNK, FRect(round(x) - UNIT / 2, round(foot_y) - height, UNIT, height))]
+        height = TRUNK_BOX_WIDTHS * tree.width
+        labels = [(Kind.TRUNK, FRect(round(x) - tree.width / 2, round(foot_y) - height, tree.width, height))]
         lowest = round(stump.top + 1 - (0.5 + lift) * tree.row_height)
         for row, side in enumerate(rows):
             if place := tree.draw_row(canvas, round(x), lowest - row * tree.row_height, side):
@@ -151,7 +181,7 @@ class Scenes:
 
     def _draw_debris(self, canvas: Surface, tree: Tree, x: float, foot_y: float, player: int) -> None:
         rng = self._rng
-        climb, spin = rng.uniform(-0.1, 0.9), rng.uniform(8, 110) * rng.choice((1, 1, -1))
+        climb, spin = rng.uniform(-0.3, 0.9), rng.uniform(8, 110) * rng.choice((1, 1, -1))
         for _ in range(rng.choice((1, 1, 1, 2, 2, 2, 2, 3, 4, 7, 12))):
             way = -player if rng.random() < 0.8 else player
             flown = rng.choice((rng.uniform(0.1, 2.1), rng.uniform(0.5, 1.5)))
@@ -163,29 +193,35 @@ class Scenes:
             canvas.fill(chips, (x + rng.gauss(0, 30), foot_y - abs(rng.gauss(30, 40)), rng.randint(1, 4), 2))
 
     def _draw_figure(
-        self, canvas: Surface, x: float, foot_y: float, side: int, dead: bool, smoking: bool
+        self, canvas: Surface, bark_x: float, foot_y: float, side: int, dead: bool, smoking: bool
     ) -> list[Placed]:
         rng = self._rng
-        foot_y += UNIT * rng.uniform(-0.16, 0.08)
+        foot_y += UNIT * rng.uniform(-0.2, 0.12)
         if dead:
             stone = self._tombstones.pick()
-            place = stone.get_frect(midbottom=(x + side * UNIT * rng.uniform(0.45, 1.25), foot_y))
+            place = stone.get_frect(midbottom=(bark_x + side * UNIT * rng.uniform(-0.05, 0.75), foot_y))
             canvas.blit(faded(stone, rng.choice((1, 1, 1, 0.7))), place)
         else:
             character = self._characters.pick()
-            away = (UNIT + character.width) / 2 + UNIT * rng.uniform(-0.08, 0.42)
-            place = character.draw(canvas, x + side * away, foot_y, side, rng.choice(list(Pose)))
+            away = character.width / 2 + UNIT * rng.uniform(-0.08, rng.choice((0.3, 0.65)))
+            place = character.draw(canvas, bark_x + side * away, foot_y, side, rng.choice(list(Pose)))
         labels = [(Kind.TOMBSTONE if dead else Kind.PLAYER, place)]
         if rng.random() < (0.85 if smoking else 0.25 * dead):
-            smoke = draw_smoke(canvas, rng, *place.center, rng.uniform(20, 36), rng.uniform(0.25, 0.75))
+            smoke = draw_smoke(canvas, rng, *place.center, rng.uniform(14, 36), rng.uniform(0.16, 0.75))
             labels.append((Kind.SMOKE, FRect(smoke)))
         return labels
 
     def _draw_overlays(self, overlays: Overlays, screen: str, foot_y: float) -> None:
         rng = self._rng
-        timer_odds = {"play": 1, "start": 0.6, "dialog": 0.7, "dying": 0.1, "over": 0.1, "empty": 0.5}
-        if screen in timer_odds and (screen != "over" or rng.random() < 0.4):
-            overlays.hud(timer=rng.random() < timer_odds[screen])
+        timer_odds = {"play": 0.85, "start": 0.6, "dialog": 0.7, "dying": 0.1, "over": 0.1, "empty": 0.5}
+        if screen in timer_odds and (screen != "over" or rng.random() < 0.3):
+            counter = wild_number(rng, self._fonts.pick(), any_score(rng), UNIT * rng.uniform(0.16, 0.42))
+            shown = counter if rng.random() < 0.85 else None
+            overlays.hud(rng.random() < timer_odds[screen], shown, leaving=screen in ("dying", "over"))
+        if screen == "title":
+            under = overlays.logo()
+            if rng.random() < 0.9:
+                overlays.play_button(max(under, foot_y - UNIT * rng.uniform(0.8, 2.5)))
         if screen == "start":
             overlays.prompts()
         if screen == "over":
@@ -195,9 +231,6 @@ class Scenes:
         if screen == "shop":
             if rng.random() < 0.85:
                 overlays.board()
-            if rng.random() < 0.8:
-                overlays.shop_buttons()
-            else:
-                overlays.play_button(foot_y - 2 * UNIT)  # A title screen.
+            overlays.shop_buttons()
         if screen == "dialog" and rng.random() < 0.15:
             overlays.play_button(foot_y - rng.uniform(1, 2) * UNIT)

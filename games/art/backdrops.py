@@ -6,7 +6,7 @@ from random import Random
 
 from pygame import Surface, draw
 
-from .paint import WHITE, Colour, blend, gradient, shade
+from .paint import WHITE, Colour, any_colour, blend, gradient, shade
 
 
 @dataclass(frozen=True)
@@ -72,6 +72,23 @@ def _pines(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> 
             draw.polygon(canvas, colour, [(x, top), (x - half, top + height * 0.4), (x + half, top + height * 0.4)])
 
 
+def _firs(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> None:
+    """Near and boldly drawn, with tiers that reach out like branches."""
+    green, wood = any_colour(rng), any_colour(rng)
+    for x in range(rng.randrange(40), canvas.width, rng.randint(55, 150)):
+        haze, half, step = rng.choice((0, 0, 0.4)), rng.uniform(25, 60), rng.randint(20, 42)
+        needles, skirt, tiers = blend(green, style.distance, haze), horizon - rng.randint(20, 190), rng.randint(3, 6)
+        bole = (x - half / 5, skirt - step, half / 2.5, horizon - skirt + step + 2)
+        draw.rect(canvas, blend(wood, style.distance, haze), bole)
+        draw.rect(canvas, shade(wood, -0.6), bole, 1)
+        for tier in range(tiers):
+            reach, y, teeth = half * (1 - tier / (tiers + 0.7)), skirt - tier * step, rng.choice((1, 7, 11))
+            hem = [(x + reach * (2 * at / (teeth + 1) - 1), y - 7 * (at % 2)) for at in range(teeth + 2)]
+            corners = [(x, y - 1.9 * step), *hem]
+            draw.polygon(canvas, shade(needles, rng.uniform(-0.25, 0.15)), corners)
+            draw.polygon(canvas, shade(needles, -0.6), corners, rng.randint(1, 2))
+
+
 def _city(canvas: Surface, style: BackdropStyle, rng: Random, horizon: int) -> None:
     for haze, tallest in ((0.5, 170), (0.1, 100)):
         colour = blend(style.distance, style.sky[1], haze)
@@ -98,6 +115,7 @@ LAYERS: dict[str, Callable[[Surface, BackdropStyle, Random, int], None]] = {
     "mountains": _mountains,
     "city": _city,
     "pines": _pines,
+    "firs": _firs,
     "bushes": _bushes,
     "woods": _woods,
 }

@@ -9,7 +9,7 @@ from pygame import FRect, Surface, draw
 
 from .paint import INK, UNIT, WHITE, Colour, blank, blit_centred, dapple, lettering, mirrored, outlined, shade
 
-BUILDS = ("block", "round", "cone")
+BUILDS = ("block", "round", "cone", "stick")
 CLOTHS = ("plain", "plaid", "stripes", "spots", "bib")
 HATS = ("none", "cap", "brim", "point", "ears")
 
@@ -21,6 +21,8 @@ class Pose(Enum):
     BREATHING = (-0.42, -0.19, 0.0, -1.0)
     WOUND = (-0.1, 0.05, -1.0, 0.0)
     STRIKING = (0.75, 0.05, 1.0, 0.0)
+    OVERHEAD = (-0.5, -0.42, 0.0, -1.0)
+    LOWERED = (0.45, 0.2, 0.5, 0.6)
     RESTING = (0.5, 0.15, 0.7, -0.5)
 
 
@@ -42,6 +44,9 @@ class CharacterStyle:
     """How much of the head rises above the shoulders."""
     axe_length: int = 24
     outline: int = 1
+    head_width: float = 1.0
+    axe_scale: float = 1.0
+    """Of the blade and the hand."""
 
 
 class Character:
@@ -49,9 +54,9 @@ class Character:
 
     def __init__(self, style: CharacterStyle, rng: Random) -> None:
         self._style = style
-        self._body = _draw_body(style, rng)
+        self._body = (_draw_stick_figure if style.build == "stick" else _draw_body)(style, rng)
         self._sprites: dict[tuple[Pose, int], Surface] = {}
-        self.width = style.size[0]
+        self.width, self.height = style.size
 
     def draw(self, canvas: Surface, x: float, foot_y: float, side: int, pose: Pose, opacity: float = 1) -> FRect:
         """Stand him on the point and return the place of his body, less arms and axe."""
@@ -71,16 +76,28 @@ class Character:
         chest = pygame.Vector2(sprite.width / 2, sprite.height - height * 0.47)
         hand = chest + pygame.Vector2(pose.value[0] * width, pose.value[1] * height)
         blade = hand + pygame.Vector2(pose.value[2:]) * style.axe_length
-        thickness = max(3, height // 8)
+        thickness = 1 if style.build == "stick" else max(3, min(height // 8, width // 4))
         if style.axe_length:
             draw.line(arm, shade(style.hair, 0.2), hand, blade, 3)
-            across = (11, 9) if pose.value[3] else (12, 5)
-            arm.fill(style.trim, FRect(blade - pygame.Vector2(across) / 2, across))
+            across = pygame.Vector2((11, 9) if pose.value[3] else (12, 5)) * style.axe_scale
+            arm.fill(style.trim, FRect(blade - across / 2, across))
         elbow = (hand.x if pose.value[3] else chest.x, chest.y + height * 0.05)
         draw.lines(arm, style.skin, False, [(chest.x + width * 0.15, elbow[1]), elbow, hand], thickness)
-        draw.circle(arm, shade(style.skin, -0.1), hand, thickness * 0.7)
+        draw.circle(arm, shade(style.skin, -0.1), hand, thickness * 0.7 * style.axe_scale)
         blit_centred(sprite, outlined(arm, min(1, style.outline)), *sprite.get_rect().center)
         return sprite
+
+
+def _draw_stick_figure(style: CharacterStyle, rng: Random) -> Surface:
+    width, height = style.size
+    body, pen = blank(width + 4, height + 4), rng.randint(1, 4)
+    x, radius, hip = body.width / 2, min(width / 2, height * style.head_share / 2.5), height * rng.uniform(0.58, 0.72)
+    draw.circle(body, style.shirt, (x, radius + 2), radius, rng.choice((0, pen, pen)))
+    draw.line(body, style.shirt, (x, 2 * radius), (x, hip), pen)
+    for way in (-1, 1):
+        draw.line(body, style.shirt, (x, hip), (x + way * width * rng.uniform(0.25, 0.5), height + 3), pen)
+        draw.line(body, style.shirt, (x, 2.4 * radius), (x + way * width / 2, height * rng.uniform(0.3, 0.62)), pen)
+    return body
 
 
 def _draw_body(style: CharacterStyle, rng: Random) -> Surface:
@@ -97,7 +114,7 @@ def _draw_body(style: CharacterStyle, rng: Random) -> Surface:
         blit_centred(body, outlined(trousers, style.outline), body.width / 2, height + 1 - legs / 2)
     torso = _draw_torso(style, rng, width, height - legs - head_size * style.neck_share)
     blit_centred(body, torso, body.width / 2, height + 3 - legs - torso.height / 2)
-    head = _draw_head(style, rng, min(width, head_size * rng.uniform(0.75, 1.2)), head_size)
+    head = _draw_head(style, rng, min(width, head_size * rng.uniform(0.75, 1.2) * style.head_width), head_size)
     blit_centred(body, head, body.width / 2 + rng.uniform(0, 0.08) * width, head.height / 2 + 1)
     return body
 

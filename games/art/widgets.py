@@ -51,6 +51,9 @@ def draw_icon(name: str, size: float, colour: Colour) -> Surface:
     match name:
         case "play":
             draw.polygon(icon, colour, arrow(0.25, 0.85))
+        case "again":
+            draw.arc(icon, colour, box(0, 0, 1, 1), 1.2, 6.3, max(2, round(size / 6)))
+            draw.polygon(icon, colour, [(size * x, size * y) for x, y in ((0.55, -0.1), (0.95, 0.2), (0.55, 0.4))])
         case "back":
             draw.polygon(icon, colour, arrow(0.75, 0.15))
         case "skip":

@@ -2,7 +2,7 @@
 
 from ..art.backdrops import BackdropStyle
 from ..art.characters import CharacterStyle
-from ..art.trees import TreeStyle
+from ..art.tree_style import TreeStyle
 
 THEMES = {
     "day": (

@@ -1,16 +1,13 @@
 """The detector in torch: building it with ultralytics, and saving it for play and for fine-tuning."""
 
 import copy
-import io
 import os
 import re
 import tempfile
-import warnings
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
-import onnx
 import safetensors.torch
 import torch
 from PIL import Image
@@ -19,6 +16,7 @@ from ...basics.errors import InputError
 from ...basics.files import write_atomically
 from ..boxes import CLASS_NAMES
 from ..detector import FORMAT_KEY, FORMAT_VERSION, STRIDE
+from .export import as_input, write_onnx
 
 # Unless told before its import, ultralytics sends analytics, runs pip and writes global settings.
 _settings_folder = tempfile.TemporaryDirectory(prefix="timbertap-")
@@ -31,14 +29,17 @@ from ultralytics.utils import ROOT  # noqa: E402
 
 Image.open = _open_picture  # ultralytics' stand-in answers a bad picture by importing a missing plug-in.
 
-__all__ = ["DetectionModel", "as_input", "build_network", "load_weights", "save_network"]
+__all__ = ["DetectionModel", "build_network", "load_weights", "save_network"]
+
+_CLASS_OUTPUT = re.compile(r"\.cv3\.\d+\.2\.(weight|bias)$")
+"""In ultralytics' head, the layer with one row for each class."""
 
 
 def build_network(model: str | None, seed: int) -> DetectionModel:
     """Ours, or one of ultralytics' by its name. Nobody else's layout, since ultralytics runs code from those."""
     torch.manual_seed(seed)
     layout: Any = _stock_layout(model) if model else _layout(Path(__file__).with_name("network.yaml"))
-    network = DetectionModel(layout | {"end2end": False}, nc=len(CLASS_NAMES), verbose=False)
+    network = DetectionModel(layout | {"end2end": False, "nc": len(CLASS_NAMES)}, verbose=False)
     if STRIDE % int(network.stride.max()):
         raise _unknown(model)
     # The loss's gains. Classes weigh more than ultralytics' 0.5: a wrong box kills, a loose one does not.
@@ -47,10 +48,14 @@ def build_network(model: str | None, seed: int) -> DetectionModel:
 
 
 def load_weights(network: torch.nn.Module, path: Path) -> None:
+    """Classes that the file does not know keep the weights that they have."""
     try:
-        network.load_state_dict(safetensors.torch.load_file(path))
-    except (RuntimeError, FileNotFoundError, safetensors.SafetensorError) as error:
-        remedy = "delete it to start afresh" if "checkpoint" in path.name else "reinstall timbertap"
+        tensors, present = safetensors.torch.load_file(path), network.state_dict()
+        for name in filter(_CLASS_OUTPUT.search, tensors.keys() & present.keys()):
+            tensors[name] = torch.cat([tensors[name], present[name][len(tensors[name]) :].cpu()])
+        network.load_state_dict(tensors)
+    except (RuntimeError, OSError, safetensors.SafetensorError) as error:
+        remedy = "delete it to start afresh" if "checkpoint" in path.name else "start from a whole detector.safetensors"
         raise InputError(f"{path} is missing, damaged or from another --model: {remedy}.") from error
 
 
@@ -87,28 +92,9 @@ class _ForPlay(torch.nn.Module):
         return self.network(as_input(picture[None]))[0]
 
 
-def as_input(pictures: torch.Tensor) -> torch.Tensor:
-    """From bytes in rows of BGR pixels to what the network takes."""
-    return pictures.permute(0, 3, 1, 2).float() * (1 / 255)
-
-
-def save_network(network: DetectionModel, folder: Path) -> None:
+def save_network(network: DetectionModel, folder: Path, history: dict[str, str]) -> None:
     """Write detector.onnx and detector.safetensors."""
-    metadata = {FORMAT_KEY: FORMAT_VERSION, "classes": ",".join(CLASS_NAMES)}
+    metadata = {FORMAT_KEY: FORMAT_VERSION, "classes": ",".join(CLASS_NAMES)} | history
     tensors = {name: tensor.cpu().contiguous() for name, tensor in network.state_dict().items()}
-    graph = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # The tracer remarks on every shape it sees.
-        torch.onnx.export(
-            _ForPlay(network),
-            (torch.zeros(192, 128, 3, dtype=torch.uint8),),
-            graph,  # pyright: ignore[reportArgumentType]
-            input_names=["picture"],
-            output_names=["boxes"],
-            dynamic_axes={"picture": {0: "height", 1: "width"}},
-            opset_version=17,
-            dynamo=False,
-        )
-    model = onnx.load_from_string(graph.getvalue())
-    onnx.helper.set_model_props(model, metadata)
+    write_onnx(_ForPlay(network), (192, 128), "boxes", metadata, folder / "detector.onnx")
     write_atomically(folder / "detector.safetensors", safetensors.torch.save(tensors, metadata))
-    write_atomically(folder / "detector.onnx", model.SerializeToString())

@@ -1,6 +1,5 @@
 # A YOLO sized for one job: a 128-pixel-wide view in under a millisecond on one core.
 # Channel counts are multiples of 16, which vector units want. ReLU fuses into the convolution before it.
-nc: 9
 activation: torch.nn.ReLU()
 reg_max: 1
 backbone:

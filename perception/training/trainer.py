@@ -16,8 +16,10 @@ from torch.utils.data import DataLoader, IterableDataset
 from ...basics.files import write_atomically
 from ...basics.frame import Pixels
 from ..boxes import Box
+from .export import as_input
+from .job import Job
 from .muon import Muon
-from .network import DetectionModel, as_input, load_weights, save_network
+from .network import DetectionModel, load_weights, save_network
 
 BATCH = 32
 WARM_UP_STEPS = 100
@@ -58,14 +60,13 @@ def train_detector(
     network: DetectionModel,
     examples: Callable[[int], Iterable[Example]],
     out: Path,
-    steps: int,
-    seed: int,
-    from_scratch: bool,
+    job: Job,
 ) -> Iterator[tuple[int, float]]:
-    """Yields each step's number and loss, then writes the weights to `out`. Goes on from a checkpoint there.
+    """Yields each step's number and loss, then writes the weights to `out`. Goes on from the job's checkpoint.
 
     `examples` gives the pictures for a seed.
     """
+    steps, seed, from_scratch = job.steps, job.seed, not job.fine_tunes
     torch.set_num_threads(max(1, (os.cpu_count() or 2) - 1))  # One core draws the pictures.
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     network = network.to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
@@ -76,13 +77,14 @@ def train_detector(
     start = {name: tensor.clone() for name, tensor in network.state_dict().items() if tensor.is_floating_point()}
     both, checkpoint = torch.nn.ModuleDict({"live": network, "averaged": averaged}), out / CHECKPOINT
     if checkpoint.exists():
+        job.check_made(checkpoint)
         load_weights(both, checkpoint)
     done, saved_s = int(averaged.n_averaged), time.perf_counter()
     optimisers, top_pace = _optimisers(network), 1 if from_scratch else FINE_TUNING_PACE
 
     def save_checkpoint() -> None:
         tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
-        write_atomically(checkpoint, safetensors.torch.save(tensors))
+        write_atomically(checkpoint, safetensors.torch.save(tensors, job.mark))
 
     batches = DataLoader(_Batches(examples, seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
     try:
@@ -97,11 +99,12 @@ def train_detector(
     except KeyboardInterrupt:
         save_checkpoint()
         raise
+    save_checkpoint()  # Should the export fail, the training is not lost.
     network.load_state_dict(averaged.module.state_dict())
     if not from_scratch:
         for name, tensor in start.items():
             network.state_dict()[name].lerp_(tensor, 1 - FINE_TUNING_REACH)
-    save_network(network, out)
+    save_network(network, out, job.history())
     checkpoint.unlink(missing_ok=True)
 
 
@@ -124,10 +127,16 @@ def _optimisers(network: DetectionModel) -> list[torch.optim.Optimizer]:
     return [Muon(inner, lr=0.01, weight_decay=0.03), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
 
 
+def fastest_precision(pixels: torch.Tensor) -> torch.autocast:
+    """bfloat16 halves the time on a processor that has it, and multiplies it on one that has not."""
+    # Older versions of torch have no public way to ask, and train in float32.
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return torch.autocast("cpu", enabled=pixels.is_cpu and bool(capabilities.get("avx512_bf16")))
+
+
 def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:
     pixels = batch["pixels"]
-    # bfloat16 halves the time on a processor that has it, and multiplies it on one that has not.
-    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported() and pixels.is_cpu):
+    with fastest_precision(pixels):
         output: Any = network.predict(as_input(pixels))
     output.update(boxes=output["boxes"].float(), scores=output["scores"].float())
     return network.loss(batch, output)[0].sum() / BATCH

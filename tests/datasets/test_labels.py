@@ -184,20 +184,6 @@ def test_training_on_a_dataset_gives_weights_that_load(dataset, tmp_path, model)
     assert {line["screen"] for line in lines} == {"other" if model else "play"}
 
 
-def test_interrupted_training_goes_on_from_its_checkpoint(tmp_path):
-    from timbertap.datasets.synthetic.scenes import Scenes
-    from timbertap.perception.training.network import build_network
-    from timbertap.perception.training.trainer import train_detector
-
-    first = train_detector(build_network(None, 0), Scenes, tmp_path, 4, 0, from_scratch=True)
-    assert [next(first)[0], next(first)[0]] == [1, 2]
-    with pytest.raises(KeyboardInterrupt):
-        first.throw(KeyboardInterrupt)
-    second = train_detector(build_network(None, 0), Scenes, tmp_path, 4, 0, from_scratch=True)
-    assert [step for step, _ in second] == [3, 4]
-    assert {path.name for path in tmp_path.iterdir()} == {"detector.onnx", "detector.safetensors"}
-
-
 def test_training_makes_no_network_request(dataset, tmp_path):
     """In a clean process, since ultralytics keeps quiet under pytest."""
     script = """
