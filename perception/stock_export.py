@@ -19,8 +19,10 @@ PADDING_GREY = 114
 class StockExport:
     def __init__(self, session: onnxruntime.InferenceSession, path: Path) -> None:
         metadata, self._input = session.get_modelmeta().custom_metadata_map, session.get_inputs()[0]
-        if metadata.get("task") != "detect" or self._input.type != "tensor(float)":
-            raise InputError(f"{path} is not a plain float32 detector: use `yolo export format=onnx` on one.")
+        if (metadata.get("task"), metadata.get("batch"), self._input.type) != ("detect", "1", "tensor(float)"):
+            raise InputError(
+                f"{path} is not a float32 detector of single pictures: use plain `yolo export format=onnx`."
+            )
         self._session = session
         self.names = list(ast.literal_eval(metadata["names"]).values())
         self._size: list[int] = ast.literal_eval(metadata["imgsz"])

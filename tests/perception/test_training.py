@@ -101,7 +101,7 @@ def test_ultralytics_own_exports_give_its_own_boxes(tmp_path, end_to_end):
     network.model[0].conv.weight.data = network.model[0].conv.weight.data.flip(1)  # ultralytics trains on RGB.
     network.names, network.pt_path, network.task = dict(enumerate(CLASS_NAMES)), str(tmp_path / "best.pt"), "detect"
     network.args = {"data": ""}
-    options = {"format": "onnx", "imgsz": [256, 192], "simplify": False, "nms": end_to_end or None}
+    options = {"format": "onnx", "imgsz": [256, 192], "batch": 1, "simplify": False, "nms": end_to_end or None}
     stock = Detector(Path(Exporter(overrides=options)(model=network)))
     picture, _, _ = next(at_rest(0, 1, (128, 256)))
     ours = [box for box in Detector(weights.DETECTOR).detect(picture) if box.confidence > 0.7]
