@@ -36,10 +36,13 @@ app.add_typer(train, name="train")
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # A console that lacks a letter of a file's name must not crash.
-            stream.reconfigure(errors="backslashreplace")
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # Windows would write to a file in a code page that lacks most letters.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app()
+        # On Windows, typer would take every argument for a pattern, and `a[1].png` for `a1.png`.
+        app(list(map(os.path.expanduser, sys.argv[1:])) if os.name == "nt" else None)
     except TimbertapError as error:
         _leave(str(error), error.exit_code)
     except Stopped:

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -16,11 +16,12 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         partial.replace(path)
     except OSError as error:
-        if error.filename == str(partial):
+        if str(error.filename) == str(partial):
             error.filename = str(path)  # The user knows nothing of the hidden one.
         raise
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # It was renamed, or its name is one that the system refuses.
+            partial.unlink()
 
 
 def write_atomically(path: Path, data: bytes) -> None:

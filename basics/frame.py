@@ -16,10 +16,12 @@ FRAME_S = 1 / 60
 """Between the pictures of most games."""
 
 BRIGHTEST_BLACK = 24
+LEAST_LIT_SHARE = 0.03
+"""A failed capture may still show a gesture bar or a status bar's icons. A game lights far more than they do."""
 
 
 def is_black(pixels: Pixels) -> bool:
-    return bool(pixels[..., :3].max() <= BRIGHTEST_BLACK)
+    return bool((pixels[::3, ::3, :3].max(axis=2) > BRIGHTEST_BLACK).mean() < LEAST_LIT_SHARE)
 
 
 class Area(NamedTuple):
@@ -35,6 +37,16 @@ class Area(NamedTuple):
     @property
     def bottom(self) -> int:
         return self.top + self.height
+
+    @property
+    def size(self) -> int:
+        """In pixels."""
+        return self.width * self.height
+
+    @property
+    def footing(self) -> tuple[int, int, int]:
+        """All but the top, which for a game's area rises when its timer bar is found."""
+        return self.left, self.right, self.bottom
 
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom

@@ -1,11 +1,15 @@
-"""Play through a real adbd against the stand-in phone. Parts: methods, soak. Needs TIMBERTAP_WITH_ADBD, and root."""
+"""Play through a real adbd against the stand-in phone. Needs TIMBERTAP_WITH_ADBD, and root.
+
+Parts: profiles (all, or those in PROFILES, split by `;`), window, methods, soak. All but the first use the stock one.
+"""
 
 import itertools
 import os
+import re
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 
 from common import choose_parts, heading, row
@@ -13,9 +17,11 @@ from common import choose_parts, heading, row
 # isort: split
 from adb_world import AdbWorld, child_of
 from command import Command, wait_for
-from phone import Phone
+from desktop import desktop
+from phone import PROFILES, Phone, showing
 
 TRANSPORTS = {"server": "emulator-5554", "direct": "127.0.0.1:5555"}
+PAIRS = ("scrcpy", "scrcpy"), ("screenrecord", "maatouch"), ("screencap", "maatouch"), ("screenrecord", "input")
 SOAK_S, DROPS = 1200, 10
 
 
@@ -29,29 +35,46 @@ def world_and_command() -> Iterator[tuple[AdbWorld, Command]]:
         yield world, command
 
 
-def methods() -> None:
-    heading("Frames", "Taps", "Transport", "Chops a second", "Score", "End")
-    slow = {"capture_s": 0.3, "input_s": 0.04}
-    pairs = [
-        ("scrcpy", "scrcpy", {}),
-        ("screenrecord", "monkey", {}),
-        ("screencap", "input", {}),
-        ("screencap", "input", slow),
+def one_round(
+    world: AdbWorld, command: Command, profile: str, *options: object, in_window: bool = False
+) -> list[object]:
+    """What the bot chose, its chops a second, its score, and how the round ended."""
+    with closing(Phone(world, profile)) as phone, showing(phone) if in_window else nullcontext():
+        said = command.start("play", "--games", 1, *options).wait(600).succeeded().err
+        (game,) = phone.machine.finished
+    chosen = re.search(r"((frames|taps) by [^.]*)", said)[1] + ", then screencap" * ("is stuck" in said)
+    return [
+        chosen + '; says "too slow"' * ("too slow" in said),
+        f"{game.score / game.played_s:.1f}",
+        game.score,
+        game.end,
     ]
+
+
+def profiles() -> None:
+    heading("Profile", "Command", "Chosen", "Chops a second", "Score", "End")
     with world_and_command() as (world, command):
-        for (frames, taps, faults), transport in itertools.product(pairs, TRANSPORTS):
-            with closing(Phone(world.folder, **faults)) as phone:
-                options = "--frames", frames, "--taps", taps, "--device", TRANSPORTS[transport]
-                command("play", "--adb", "--games", 1, "--scrcpy-server", world.jar, *options).succeeded()
-                (game,) = phone.machine.finished
-            names = (f"{frames}, 300 ms", f"{taps}, 40 ms") if faults else (frames, taps)
-            row(*names, transport, f"{game.score / game.played_s:.1f}", game.score, game.end)
+        for profile in os.environ.get("PROFILES", ";".join(PROFILES)).split(";"):
+            row(profile, "`play --adb`", *one_round(world, command, profile, "--adb"))
+
+
+def window() -> None:
+    with desktop(), world_and_command() as (world, command):
+        row("stock, also in a window", "`play`", *one_round(world, command, "stock", in_window=True))
+
+
+def methods() -> None:
+    heading("Transport", "Chosen", "Chops a second", "Score", "End")
+    with world_and_command() as (world, command):
+        for (frames, taps), transport in itertools.product(PAIRS, TRANSPORTS):
+            options = "--frames", frames, "--taps", taps, "--device", TRANSPORTS[transport]
+            row(transport, *one_round(world, command, "stock", "--adb", "--scrcpy-server", world.jar, *options))
 
 
 def soak() -> None:
     heading("Minute", "Chops", "Deaths by branch", "Threads", "Open files", "Memory, MB")
-    with world_and_command() as (world, command), closing(Phone(world.folder, size=(540, 960))) as phone:
-        bot = command.start("play", "--adb", "--scrcpy-server", world.jar)
+    with world_and_command() as (world, command), closing(Phone(world, "stock")) as phone:
+        bot = command.start("play", "--adb")
         for drop in range(1, DROPS + 1):
             time.sleep(SOAK_S / DROPS / 2)
             world.drop_device()
@@ -65,4 +88,4 @@ def soak() -> None:
 
 
 if __name__ == "__main__":
-    choose_parts({"methods": methods, "soak": soak})
+    choose_parts({"profiles": profiles, "window": window, "methods": methods, "soak": soak})

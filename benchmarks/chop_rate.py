@@ -8,9 +8,11 @@ from matplotlib.figure import Figure
 from timbertap import weights
 from timbertap.app.play.bench import Bench
 from timbertap.basics.tap import Tap
-from timbertap.bot.loop import RealClock, Rig, run
+from timbertap.bot.loop import Loop
 from timbertap.bot.pace import Pace
 from timbertap.bot.pilot import Pilot
+from timbertap.control.clocks import RealClock
+from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
 from timbertap.perception.detector import Detector
 from timbertap.perception.watcher import Watcher
@@ -25,7 +27,7 @@ Bot = Callable[[Bench, Callable[[], bool]], None]
 
 
 def piloted(pace: Pace) -> Bot:
-    return lambda bench, is_done: run(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, pace), is_done)
+    return lambda bench, is_done: Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, pace)).run(is_done)
 
 
 def papers_loop(bench: Bench, is_done: Callable[[], bool]) -> None:

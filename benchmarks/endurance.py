@@ -11,9 +11,11 @@ from blind_game import Link, hostile_link, play_blind
 
 from timbertap import weights
 from timbertap.app.play.bench import Bench
-from timbertap.bot.loop import Rig, VirtualClock, run
+from timbertap.bot.loop import Loop
 from timbertap.bot.pace import Pace
 from timbertap.bot.pilot import Pilot
+from timbertap.control.clocks import VirtualClock
+from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
 from timbertap.perception.detector import Detector
 from timbertap.perception.watcher import Watcher
@@ -24,14 +26,10 @@ actor = Actor.load(weights.POLICY)
 
 def pixels() -> None:
     clock, machine, pilot = VirtualClock(), Machine(0, drain=0), Pilot(actor, Pace.CAREFUL)
-    bench, watcher = Bench(machine, clock, 0.03), Watcher(Detector(weights.DETECTOR))
+    bench = Bench(machine, clock, 0.03)
+    loop = Loop(Rig(clock, bench, bench), Watcher(Detector(weights.DETECTOR)), pilot)
     for goal in (1_000, 11_000, 21_000, 31_000):
-        run(
-            Rig(clock, bench, bench),
-            watcher,
-            pilot,
-            lambda goal=goal: machine.round.score >= goal or bool(machine.round.end),
-        )
+        loop.run(lambda goal=goal: machine.round.score >= goal or bool(machine.round.end))
         peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(f"{machine.round.score} chops, end: {machine.round.end}, peak memory {peak_mb:.0f} MB", flush=True)
 

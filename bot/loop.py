@@ -1,7 +1,5 @@
-"""The one loop: newest frame, sight, tap. Demo, live play and live training all run it."""
+"""The one loop: newest frame, sight, tap. Demo, live play, live training and replay all run it."""
 
-import ctypes
-import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -10,62 +8,28 @@ from typing import Protocol
 from ..basics.errors import TimbertapError
 from ..basics.frame import Area, Frame
 from ..basics.tap import Tap
+from ..control.rig import Rig
 from ..perception.reading import Reading, Screen
-from ..perception.watcher import Sight, Watcher
+from ..perception.watcher import Sight
 from .pilot import Pilot
 
-LONGEST_WAIT_S, BUSY_WAIT_S = 0.05, 0.002
+LONGEST_WAIT_S = 0.05
+"""For a frame. The loop turns this often even without one, so that it can stop or say why it waits."""
+
+BUSY_WAIT_S = 0.002
+"""For a frame while the tapper is busy, so that the next tap follows its release closely."""
 
 
-class Clock(Protocol):
-    def now(self) -> float: ...
+class Eyes(Protocol):
+    """A `Watcher`, or a recording's stored sights."""
 
-    def sleep(self, seconds: float, /) -> None: ...
-
-
-class RealClock:
-    now = staticmethod(time.perf_counter)
-    sleep = staticmethod(time.sleep)
-
-    def __init__(self) -> None:
-        # By default a thread keeps the interpreter for 5 ms, a third of a frame. Under 1 ms, Windows would spin.
-        sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0005)
-        if sys.platform == "win32":  # Where a timed wait would otherwise last a multiple of 16 ms.
-            ctypes.windll.winmm.timeBeginPeriod(1)
-
-
-class VirtualClock:
-    """Time passes only in sleep, and at once."""
-
-    def __init__(self) -> None:
-        self._now_s = 0.0
-
-    def now(self) -> float:
-        return self._now_s
-
-    def sleep(self, seconds: float) -> None:
-        self._now_s += seconds
-
-
-class Source(Protocol):
-    def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
-        """The newest frame not yet given out. It may hold more than `area`, and holds everything for None."""
-        ...
-
-
-class Tapper(Protocol):
     @property
-    def busy(self) -> bool:
-        """The last tap is still under way. Another would wait behind it, and grow stale."""
-        ...
+    def wanted_area(self) -> Area | None: ...
 
-    def tap(self, tap: Tap) -> None:
-        """Returns at once."""
-        ...
+    @property
+    def game_area(self) -> Area | None: ...
 
-
-Guard = Callable[[Area | None], str]
-"""Given the game's area, says what forbids tapping now, or nothing."""
+    def look(self, frame: Frame) -> Sight: ...
 
 
 @dataclass(frozen=True)
@@ -87,40 +51,33 @@ class Turn:
 Observer = Callable[[Turn], None]
 
 
-@dataclass(frozen=True)
-class Rig:
-    """What connects the bot to one game."""
+class Loop:
+    def __init__(self, rig: Rig, eyes: Eyes, pilot: Pilot) -> None:
+        self._rig, self._eyes, self._pilot = rig, eyes, pilot
+        self._held = False
 
-    clock: Clock
-    source: Source
-    tapper: Tapper
-    no_effect: str = "Taps have no effect."
-    """What to tell the user in that case."""
-    guard: Guard = lambda _: ""
-    observer: Observer = lambda _: None
+    def run(self, is_done: Callable[[], bool], observers: Sequence[Observer] = ()) -> None:
+        while not is_done():
+            turn = self.turn(is_done)
+            for observer in observers:
+                observer(turn)
+            if not turn.held and self._pilot.taps_are_in_vain(turn.time_s):
+                raise TimbertapError(self._rig.no_effect)
 
-
-def run(
-    rig: Rig, watcher: Watcher, pilot: Pilot, is_done: Callable[[], bool], observers: Sequence[Observer] = ()
-) -> None:
-    clock = rig.clock
-    held = False
-    while not is_done():
-        until_tap_s = BUSY_WAIT_S if held else pilot.pacer.due_s - clock.now()
-        frame = rig.source.next_frame(watcher.wanted_area, until_tap_s if until_tap_s > 0 else LONGEST_WAIT_S)
+    def turn(self, is_done: Callable[[], bool] = lambda: False) -> Turn:
+        rig, clock, eyes, pilot = self._rig, self._rig.clock, self._eyes, self._pilot
+        until_tap_s = BUSY_WAIT_S if self._held else pilot.pacer.due_s - clock.now()
+        frame = rig.source.next_frame(eyes.wanted_area, until_tap_s if until_tap_s > 0 else LONGEST_WAIT_S)
         started_s = time.perf_counter()
-        sight = watcher.look(replace(frame, time_s=clock.now())) if frame else None
-        if obstacle := rig.guard(watcher.game_area):
+        sight = eyes.look(replace(frame, time_s=clock.now())) if frame else None
+        if obstacle := rig.guard(eyes.game_area):
             sight = Sight(Reading(Screen.OTHER, [], obstacle), clock.now(), changed=True)
         if sight:
             pilot.see(sight)
         now_s = clock.now()
-        held = rig.tapper.busy or is_done()
-        if not held and pilot.taps_are_in_vain(now_s):
-            raise TimbertapError(rig.no_effect)
-        tap = None if held else pilot.act(now_s)
+        self._held = rig.tapper.busy or is_done()
+        tap = None if self._held else pilot.act(now_s)
         if tap:
             rig.tapper.tap(tap)
-        turn = Turn(now_s, frame, sight, watcher.game_area, tap, time.perf_counter() - started_s, held, bool(obstacle))
-        for observer in (rig.observer, *observers):
-            observer(turn)
+        work_s = time.perf_counter() - started_s
+        return Turn(now_s, frame, sight, eyes.game_area, tap, work_s, self._held, bool(obstacle))

@@ -1,15 +1,14 @@
 import os
 import shutil
 import signal
-import subprocess
 import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 from unittest import mock
 
 import pytest
 from adb_world import AdbWorld
 from command import Command
+from desktop import desktop
 from hypothesis import settings
 
 from timbertap import weights
@@ -84,26 +83,11 @@ def timbertap():
 
 
 @pytest.fixture
-def display(private_home, monkeypatch):
-    program("xdotool")
-    # A window would load Mesa's LLVM, after which importing torch's own copy crashes the process.
-    monkeypatch.setenv("SDL_FRAMEBUFFER_ACCELERATION", "0")
-    server = [program("Xvfb"), "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp", "-noreset"]
-    with running(server) as process:
-        monkeypatch.setenv("DISPLAY", f":{process.stdout.readline().strip()}")
-        with running([program("openbox"), "--startup", "echo ready"]) as manager:
-            while "ready" not in (line := manager.stdout.readline()):
-                assert line, "openbox did not start"
-            yield
-
-
-@contextmanager
-def running(command):
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
+def display(private_home):
+    for name in ("Xvfb", "openbox", "xdotool"):
+        program(name)
+    with desktop():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,7 @@
 """Options that several commands share, so that each means the same everywhere."""
 
+import glob
+import sys
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
@@ -27,6 +29,19 @@ def ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
     return check
 
 
+def _with_wildcards_filled(paths: list[Path]) -> list[Path]:
+    """Windows' shells leave `*` and `?` to the program. No name there holds either, but many hold brackets."""
+    if sys.platform != "win32":
+        return paths
+    patterns = (str(path).replace("[", "[[]") for path in paths)
+    matches = (sorted(map(Path, glob.glob(pattern, recursive=True))) for pattern in patterns)  # noqa: PTH207
+    return [each for path, found in zip(paths, matches, strict=True) for each in found or [path]]
+
+
+InputPaths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", callback=_with_wildcards_filled, help="Recordings, videos, pictures or folders."),
+]
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
 Seconds = Annotated[float | None, typer.Option(min=0.1, metavar="S", help="Stop after this long.")]
 PaceOption = Annotated[PlayPace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")]
@@ -53,9 +68,9 @@ ScrcpyJar = Annotated[
 ]
 Frames = Annotated[
     Literal["scrcpy", "screenrecord", "screencap"] | None,
-    typer.Option(help="How to see the device. Default: the fastest that works."),
+    typer.Option(help="How to see the device. Default: the fastest, by trial."),
 ]
 Taps = Annotated[
-    Literal["scrcpy", "input", "monkey"] | None,
-    typer.Option(help="How to tap it. monkey opens a port on the device, so it is never a default."),
+    Literal["scrcpy", "maatouch", "input"] | None,
+    typer.Option(help="How to tap it. Default: the first of these that works."),
 ]

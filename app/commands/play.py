@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from ... import weights
+from ...basics.errors import InputError
 from ...bot.pace import Pace
 from . import options
 
@@ -21,7 +22,7 @@ def play(
     taps: options.Taps = None,
     back_after: Annotated[
         float | None,
-        typer.Option(min=2, metavar="S", help="With --adb, press Back when an advert or offer has stayed this long."),
+        typer.Option(min=2, metavar="S", help="On Android, press Back when an advert or offer has stayed this long."),
     ] = None,
     games: options.Games = None,
     seconds: options.Seconds = None,
@@ -33,13 +34,19 @@ def play(
 ) -> None:
     """Find Timberman on the screen or on Android, and play it.
 
-    Examples: timbertap play --screen | timbertap play --adb --games 5
+    With neither --screen nor --adb, it looks at both and says what it chose.
+
+    Examples: timbertap play | timbertap play --adb --games 5
     """
-    from ..play.rigs import Place, open_rig
+    from ..play.back_key import BackKey
+    from ..play.place import Place
+    from ..play.rigs import open_rig
     from ..play.session import Plan, Session
 
-    place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps, back_after)
+    place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps)
+    if back_after and (screen or keys) and not adb:
+        raise InputError("--back-after is for Android: add --adb.")
     plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
     session = Session(plan)
-    with open_rig(place, session.detector) as rig:
-        session.play(rig)
+    with open_rig(place, session.detector, seconds or float("inf")) as rig:
+        session.play(rig, [BackKey(back_after, rig.press_back)] if back_after and rig.press_back else [])

@@ -9,7 +9,7 @@ from . import options
 
 
 def replay(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Recordings, videos, pictures or folders.")],
+    paths: options.InputPaths,
     stills: Annotated[bool, typer.Option("--stills", help="Read each frame on its own, without the tracker.")] = False,
     report: Annotated[
         Path | None,

@@ -90,7 +90,7 @@ def policy(
             run, recipe=replace(run.recipe, settings=replace(run.recipe.settings, length=steps, in_episodes=False))
         )
     if is_live:
-        from ..play.rigs import Place
+        from ..play.place import Place
         from ..training.live import LiveEnvs
 
         places = [

@@ -5,7 +5,7 @@ from random import Random
 
 from ...basics.frame import Area, Frame, Pixels
 from ...basics.tap import Tap
-from ...bot.loop import Clock
+from ...control.rig import Clock
 from ...games.timberman.machine import TICK_S, Machine, Snapshot
 from ...games.timberman.renderer import DEFAULT_SIZE, Renderer
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
 import pygame
 
 from ...basics.ending import Ending
 from ...basics.errors import Stopped
+from ...basics.folders import cache_folder
 from ...basics.frame import Area, Pixels
-from ...bot.loop import RealClock, Rig
+from ...control.clocks import RealClock
+from ...control.rig import Rig
 from ...datasets.media.writing import write_gif
 from ...games.timberman.machine import Machine
 from ...games.timberman.window import Window
@@ -36,7 +37,7 @@ def run_demo(
     rig = Rig(clock, bench, bench, "Taps have no effect: lower --lose-taps.")
     session.play(rig, observers, lambda: true_results(machine))
     if film.pictures:
-        animation = animation or platformdirs.user_cache_path("timbertap") / "demo.gif"
+        animation = animation or cache_folder() / "demo.gif"
         write_gif(animation, [annotated(*picture) for picture in film.pictures], FILM_PERIOD_S)
         messages.print(f"See what the bot saw: {animation}")
 

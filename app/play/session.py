@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...basics.errors import Stopped
-from ...bot.loop import Rig, Turn, run
+from ...bot.loop import Loop, Turn
 from ...bot.pace import Pace
 from ...bot.pilot import Pilot
+from ...control.rig import Rig
 from ...datasets.recording import RecordingWriter
 from ...perception.detector import Detector
 from ...perception.watcher import Watcher
@@ -61,7 +62,7 @@ class Session:
 
         try:
             with closing(recorder), closing(scoreboard):
-                run(rig, Watcher(self.detector), pilot, is_done, [observe])
+                Loop(rig, Watcher(self.detector), pilot).run(is_done, [observe])
         except (Stopped, KeyboardInterrupt) as reason:
             messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
         finally:

@@ -9,10 +9,9 @@ from collections import deque
 from dataclasses import replace
 from pathlib import Path
 
-import platformdirs
-
 from ...basics.ending import Ending
 from ...basics.files import write_atomically
+from ...basics.folders import state_folder
 from ...basics.frame import Pixels
 from ...datasets.media.writing import write_png
 from ...datasets.recording import LogLine, RecordingWriter, picture_size
@@ -32,7 +31,7 @@ MOST_WAITING_PICTURES = 8
 
 
 def deaths_folder() -> Path:
-    return platformdirs.user_state_path("timbertap") / "deaths"
+    return state_folder() / "deaths"
 
 
 class Recorder:

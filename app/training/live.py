@@ -11,14 +11,16 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 
 from ...basics.ending import Ending
 from ...basics.side import ROWS, Side, State
-from ...bot.loop import Rig, run
+from ...bot.loop import Loop
 from ...bot.pace import Pace
 from ...bot.pilot import Pilot
+from ...control.rig import Rig
 from ...games.envs import Floats
 from ...games.timberman.env import OBSERVATIONS, reward
 from ...perception.detector import Detector
 from ...perception.watcher import Watcher
-from ..play.rigs import Place, open_rig
+from ..play.place import Place
+from ..play.rigs import open_rig
 from ..terminal import messages
 
 DYING_S = 0.6
@@ -30,8 +32,9 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
     observation_space, action_space = OBSERVATIONS, gymnasium.spaces.Discrete(2)
 
     def __init__(self, rig: Rig, detector: Detector, shaping: float) -> None:
-        self._rig, self._watcher, self._shaping = rig, Watcher(detector), shaping
+        self._shaping = shaping
         self._pilot = Pilot(self, Pace.LEARNING)
+        self._loop = Loop(rig, Watcher(detector), self._pilot)
         self._untapped: Side | None = None
         self._state: State = (0,) * ROWS
         self.resources = ExitStack()
@@ -42,7 +45,7 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
         return side
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, dict[str, Any]]:
-        run(self._rig, self._watcher, self._pilot, self._is_ready)
+        self._loop.run(self._is_ready)
         return self._observe(), {}
 
     def step(self, action: int) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
@@ -52,7 +55,7 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
         def is_done() -> bool:
             return len(pilot.finished) > rounds or (self._untapped is None and self._is_ready())
 
-        run(self._rig, self._watcher, pilot, is_done)
+        self._loop.run(is_done)
         self._untapped = None
         if len(pilot.finished) == rounds:
             # He lives, whatever the rules say of the state that was read.

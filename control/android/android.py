@@ -4,25 +4,27 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 
 from ...basics.errors import InputError, TimbertapError
 from ...basics.frame import Area, Frame, Point
 from ...basics.tap import Tap
 from ..finger import Finger
-from ..newest import Newest
-from .cameras import Camera, Picture
+from .cameras import Screencap
 from .discovery import find_device
-from .link import LinkError, run
-from .methods import Choices, Hookup
+from .emulators import other_display
+from .hookup import Hookup
+from .link import Device, LinkError, read_property, run
+from .methods import FULL_RATE, Choices
 
-RETRY_S, CHECK_S = 0.3, 2.0
+RETRY_S, CHECK_S = 0.3, 0.1
 REPEAT_S = 0.1
 """A stream that is silent for this long shows a still screen, so its last picture holds."""
 
-TURNING_S = 0.3
-"""A stream pauses while the screen turns."""
+SLOW_LINK_BYTES_PER_S = 4e6
+"""Below this, the smallest raw stream has under 24 pictures a second, and a raw screenshot takes over a second."""
 
-SLOW_CAPTURE_S, THINKING_S, TAPS_SHOW_S = 0.12, 0.02, 0.075
+FAST_INPUT_SDK = 31
 NO_EFFECT = (
     'Taps have no effect on the device. Turn on "USB debugging (Security Settings)" if it has that, close any'
     " overlay, or try another way by --taps."
@@ -33,26 +35,33 @@ class Android:
     """Three threads: one keeps the link up, one reads pictures, and one taps."""
 
     def __init__(self, wanted: str | None, choices: Choices, say: Callable[[str], None]) -> None:
-        device = find_device(wanted)
-        try:
-            hookup = Hookup(device, choices, say)
-            methods = f"frames by {hookup.frames}, " * bool(hookup.frames) + f"taps by {hookup.taps}"
-            say(f"{device.name}: {methods}. {hookup.advice}".strip())
-        except (LinkError, OSError) as error:
-            raise TimbertapError(f"Cannot use {device.name}: {error}. `timbertap doctor --adb` tells more.") from error
-        self._name, self._say = device.name, say
-        self._choices = Choices([hookup.frames] if hookup.frames else [], [hookup.taps], choices.jar)
-        self._hookup: Hookup | None = hookup
-        self._streams = bool(hookup.camera and hookup.camera.is_stream)
-        self._newest = Newest[tuple[Picture, float]]()
-        self._shown: Frame | None = None
-        self._shown_s = self._pictured_s = self._touched_s = time.perf_counter()
+        self._touched_s = float("-inf")
         self._touched_at: Point | None = None
-        self._fault: Exception | None = None
-        self._area: Area | None = None
-        self._checked_area: Area | None = None
-        self._closed, self._wake = False, threading.Event()
         self._finger = Finger[tuple[Hookup, Tap]](self._touch)
+        with ExitStack() as on_failure:
+            on_failure.callback(self._finger.close)
+            device = find_device(wanted)
+            try:
+                hookup = on_failure.enter_context(closing(Hookup(device, choices, say, self._untouched_s, timed=True)))
+                self.summary, self.advice = _summary(hookup), _advice(hookup)
+                self.other_display = other_display(device)
+                """What to change if the game is not in the picture, where it may be on another display."""
+            except (LinkError, OSError) as error:
+                raise _unusable(device, error) from error
+            on_failure.pop_all()
+        self.name, self._say = device.name, say
+        chosen = hookup.feed and hookup.feed.name
+        self._choices = replace(
+            choices, frames=sorted(choices.frames, key=lambda name: name != chosen), taps=[hookup.taps]
+        )
+        self._hookup: Hookup | None = hookup
+        self._shown: Frame | None = None
+        self._shown_s = time.perf_counter()
+        self._fault: Exception | None = None
+        self._error: Exception | None = None
+        self._place: object = None
+        self._checked_place: object = None
+        self._closed, self._wake = False, threading.Event()
         self._keeper = threading.Thread(target=self._keep_up, args=(hookup,), name="adb", daemon=True)
         self._keeper.start()
 
@@ -61,18 +70,22 @@ class Android:
         return self._finger.busy
 
     def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
-        if newest := self._newest.take(timeout_s):
-            picture, waited_until_s = newest
-            self._shown = Frame(picture.pixels(), after_taps=self._touched_s < waited_until_s and not self.busy)
-        elif not self._streams or time.perf_counter() - self._shown_s < REPEAT_S:
+        feed = hookup.feed if (hookup := self._hookup) else None
+        if feed is None:
+            time.sleep(timeout_s)
+            return None
+        if newest := feed.newest.take(timeout_s):
+            pixels, waited_until_s = newest
+            self._shown = Frame(pixels, after_taps=waited_until_s > max(0, self._touched_s) and not self.busy)
+        elif not feed.camera.is_stream or time.perf_counter() - self._shown_s < REPEAT_S:
             return None
         self._shown_s = time.perf_counter()
-        return self._shown if self._hookup else None
+        return self._shown
 
     def screenshot(self) -> Frame | None:
         with suppress(LinkError, OSError):
             if hookup := self._hookup:
-                self._shown = Frame(hookup.screenshot().pixels())
+                self._shown = Frame(Screencap(hookup.device).read())
                 return self._shown
         return None
 
@@ -80,7 +93,7 @@ class Android:
         """Its point is in the pixels of the last frame or screenshot."""
         if (hookup := self._hookup) and self._shown:
             _, _, width, height = self._shown.area
-            self._finger.tap((hookup, Tap((tap.point[0] / width, tap.point[1] / height), tap.side, tap.hold_s)))
+            self._finger.tap((hookup, replace(tap, point=(tap.point[0] / width, tap.point[1] / height))))
 
     def press_back(self) -> None:
         with suppress(LinkError, OSError):
@@ -88,14 +101,14 @@ class Android:
                 run(hookup.device, "input keyevent 4")
 
     def obstacle(self, game_area: Area | None) -> str:
-        if self._finger.error:
-            raise self._finger.error
-        if self._hookup is None:
+        if error := self._finger.error or self._error:
+            raise error
+        if (hookup := self._hookup) is None:
             return "the device is not connected"
-        self._area = game_area
-        if game_area == self._checked_area:
+        self._place = (game_area and game_area.footing, hookup.feed and hookup.feed.possible_turns)
+        if self._place == self._checked_place:
             return ""
-        self._wake.set()  # The game has moved in the picture, so the screen may have turned or changed size.
+        self._wake.set()  # The screen may have turned or changed size.
         return "the screen's size is being checked"
 
     def close(self) -> None:
@@ -104,90 +117,82 @@ class Android:
         self._wake.set()
         self._keeper.join(8)
 
+    def _untouched_s(self) -> float:
+        return 0.0 if self.busy else time.perf_counter() - self._touched_s
+
     def _keep_up(self, hookup: Hookup | None) -> None:
         try:
             while hookup:
                 self._serve(hookup)
                 hookup = self._reconnect()
         except Exception as error:
-            self._newest.fail(error)
+            self._error = error
 
     def _serve(self, hookup: Hookup) -> None:
-        self._fault, self._checked_area, self._hookup = None, None, hookup
-        self._pictured_s = time.perf_counter()
-        reader = threading.Thread(target=self._read, args=(hookup, hookup.camera), name="adb-frames", daemon=True)
-        reader.start()
+        self._fault, self._checked_place, self._hookup = None, None, hookup
         with closing(hookup):
-            while not (self._closed or self._fault):
-                try:
-                    self._check(hookup)
-                except (LinkError, OSError) as error:
-                    self._fault = error
-                    break
-                self._wake.wait(CHECK_S)
-                self._wake.clear()
-            self._hookup = None
-        reader.join(1)
-
-    def _check(self, hookup: Hookup) -> None:
-        area, landscape = self._area, hookup.display.landscape
-        hookup.display.measure()
-        if hookup.camera and not hookup.camera.shows_turns:
-            hookup.screenshot()
-            if hookup.display.landscape != landscape:
-                raise LinkError("the screen turned")
-        if self._choices.frames and self._pictured_s < self._touched_s < time.perf_counter() - 2 * CHECK_S:
-            raise LinkError("no picture has come since the last tap")
-        self._checked_area = area
+            try:
+                while not (self._closed or self._fault):
+                    if (place := self._place) != self._checked_place:
+                        hookup.check_turn()
+                        self._checked_place = place
+                    hookup.check()
+                    self._wake.wait(CHECK_S)
+                    self._wake.clear()
+            except (LinkError, OSError) as error:
+                self._fault = error
+            finally:
+                self._hookup = None
 
     def _reconnect(self) -> Hookup | None:
         if not self._closed:
-            self._say(f"Lost {self._name} ({self._fault}). Reconnecting.")
+            self._say(f"Lost {self.name} ({self._fault}). Reconnecting.")
         while not self._closed:
-            time.sleep(RETRY_S)
             with suppress(InputError, LinkError, OSError), ExitStack() as on_failure:
-                hookup = on_failure.enter_context(closing(Hookup(find_device(self._name), self._choices, self._say)))
-                if hookup.toucher and self._touched_at:  # The link may have dropped between a press and its release.
+                hookup = Hookup(find_device(self.name), self._choices, self._say, self._untouched_s, timed=False)
+                on_failure.enter_context(closing(hookup))
+                if self._touched_at:  # The link may have dropped between a press and its release.
                     hookup.toucher.release(self._touched_at)
                 on_failure.pop_all()
-                self._say(f"{self._name} is back.")
+                self._say(f"{self.name} is back.")
                 return hookup
+            time.sleep(RETRY_S)
         return None
-
-    def _read(self, hookup: Hookup, camera: Camera | None) -> None:
-        picture, slow, started_s = hookup.picture, False, 0.0
-        try:
-            while camera and picture and self._hookup is hookup:
-                if camera.shows_turns:
-                    hookup.display.landscape = picture.size[0] > picture.size[1]
-                self._pictured_s = time.perf_counter()
-                self._newest.put((picture, started_s if slow else 0.0))
-                if slow := not camera.is_stream and self._pictured_s - started_s > SLOW_CAPTURE_S:
-                    self._wait_for_taps()
-                started_s = time.perf_counter()
-                picture = camera.read(patient=True)
-                if not camera.shows_turns and time.perf_counter() - started_s > TURNING_S:
-                    self._checked_area = None
-        except (LinkError, OSError) as error:
-            self._break(hookup, error)
-
-    def _wait_for_taps(self) -> None:
-        """A slow picture is worth far more if it shows the taps that the last one led to."""
-        time.sleep(THINKING_S)
-        while not self._closed and (self.busy or time.perf_counter() - self._touched_s < TAPS_SHOW_S):
-            time.sleep(0.005)
 
     def _touch(self, order: tuple[Hookup, Tap]) -> None:
         hookup, tap = order
         try:
-            if hookup is self._hookup and hookup.toucher:  # A tap that was meant for an earlier connection is stale.
+            if hookup is self._hookup:  # A tap that was meant for an earlier connection is stale.
                 self._touched_at = tap.point
                 hookup.toucher.touch(tap.point, tap.hold_s)
                 self._touched_s = time.perf_counter()
         except (LinkError, OSError) as error:
-            self._break(hookup, error)
+            if hookup is self._hookup:
+                self._fault = self._fault or error
+                self._wake.set()
 
-    def _break(self, hookup: Hookup, error: Exception) -> None:
-        if hookup is self._hookup:
-            self._fault = self._fault or error
-            self._wake.set()
+
+def _summary(hookup: Hookup) -> str:
+    return (f"frames by {hookup.feed.name}, " if hookup.feed else "") + f"taps by {hookup.taps}"
+
+
+def _advice(hookup: Hookup) -> str:
+    is_slow = (
+        hookup.timing and hookup.timing.pictures_per_s < FULL_RATE and hookup.feed and hookup.feed.name != "scrcpy"
+    )
+    if is_slow and (speed := hookup.methods.link_bytes_per_s) < SLOW_LINK_BYTES_PER_S:
+        return (
+            f"The link is too slow to play well ({speed / 1e6:.1f} MB/s): show the game in a window and run"
+            " `timbertap play` with no flags, or install scrcpy."
+        )
+    sdk = read_property(hookup.device, "ro.build.version.sdk")
+    if hookup.taps == "input" and sdk.isdigit() and int(sdk) < FAST_INPUT_SDK:
+        return "Before Android 12, `input` is too slow to play well: use `timbertap play --screen`, or install scrcpy."
+    return ""
+
+
+def _unusable(device: Device, error: Exception) -> TimbertapError:
+    remedy = "`timbertap doctor --adb` tells more."
+    with suppress(InputError, LinkError, OSError), closing(device):
+        remedy = other_display(device) or remedy
+    return TimbertapError(f"Cannot use {device.name}: {error}. {remedy}")

@@ -3,21 +3,22 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from adb_shell import constants, exceptions
 from adb_shell.adb_device import AdbDevice
 from adb_shell.adb_message import AdbMessage
-from adb_shell.auth.sign_pythonrsa import PythonRSASigner
 from adb_shell.hidden_helpers import _AdbTransactionInfo
 from adb_shell.transport.tcp_transport import TcpTransport
 
+from .keys import make_key, signers
 from .link import TIMEOUT_S, Stream, WakingSocket
 
 _FOR_EVER_S = 1e9
 """adb-shell's own deadlines are off: the socket has the only one."""
+
+SECOND_CONNECTION_S = 2.0
+"""A device that has just answered one connection answers another quickly, or never."""
 
 _PROTOCOL_ERRORS = exceptions.InvalidCommandError, exceptions.InvalidResponseError, exceptions.InvalidChecksumError
 
@@ -26,12 +27,23 @@ class UnauthorisedError(ConnectionError):
     pass
 
 
+class OneConnectionError(ConnectionError):
+    """Android Studio's emulator stops listening while it has a connection. The adb server needs only that one."""
+
+
 class DirectDevice:
     """Each open stream has a connection of its own, since adb-shell would stall one behind another."""
 
     def __init__(self, host: str, port: int, timeout_s: float = TIMEOUT_S) -> None:
         self.name, self._address = f"{host}:{port}", (host, port)
-        self._spare = [_Connection(self._address, timeout_s)]
+        self._spare = [_first_connection(self._address, timeout_s)]
+        try:
+            self._spare.append(_Connection(self._address, min(timeout_s, SECOND_CONNECTION_S)))
+        except OSError as error:
+            self.close()
+            if isinstance(error, UnauthorisedError):
+                raise
+            raise OneConnectionError from error
 
     def open(self, service: str) -> Stream:
         try:
@@ -74,7 +86,7 @@ class _Connection:
         self.adb: Any = AdbDevice(self.transport, banner="timbertap")
         try:
             with self.failing_as_a_socket():
-                self.adb.connect(_keys(), timeout_s, timeout_s, _FOR_EVER_S, asked.append)
+                self.adb.connect(signers(), timeout_s, timeout_s, _FOR_EVER_S, asked.append)
         except (exceptions.DeviceAuthError, OSError) as error:
             if asked or not isinstance(error, OSError):
                 raise UnauthorisedError("unauthorised") from error
@@ -109,6 +121,11 @@ class _Stream:
         while not (self._unread or self._ended):
             self._take_packet()
         data, self._unread = self._unread[:size], self._unread[size:]
+        return data
+
+    def recv_ready(self) -> bytes:
+        """What came while the last write waited for its receipt."""
+        data, self._unread = self._unread, b""
         return data
 
     def sendall(self, data: bytes) -> None:
@@ -149,8 +166,11 @@ class _Stream:
         return command
 
 
-@cache
-def _keys() -> list[PythonRSASigner]:
-    """The user's own, so that a device which trusts their adb trusts the bot."""
-    private = Path.home() / ".android" / "adbkey"
-    return [PythonRSASigner.FromRSAKeyPath(str(private))] if private.with_suffix(".pub").is_file() else []
+def _first_connection(address: tuple[str, int], timeout_s: float) -> _Connection:
+    try:
+        return _Connection(address, timeout_s)
+    except UnauthorisedError:
+        if signers():
+            raise
+    make_key()  # A device shows its prompt only to a client that offers a key.
+    return _Connection(address, timeout_s)

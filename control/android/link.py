@@ -1,5 +1,7 @@
 """All that the bot needs of ADB: open a service on a device, and get a stream of bytes."""
 
+import re
+import select
 import socket
 import struct
 from contextlib import closing, suppress
@@ -8,6 +10,9 @@ from typing import Protocol
 from ...basics.errors import TimbertapError
 
 TIMEOUT_S = 5.0
+START_S = 10.0
+"""For a Java program to start on the device. scrcpy's own client waits as long."""
+
 MOST_PIXELS = 4096 * 4096
 MOST_BYTES = 4 * MOST_PIXELS + 2**16
 _CHUNK = 2**20
@@ -21,6 +26,10 @@ class Stream(Protocol):
     """As a socket, and failing as one, with OSError. Only `close` may come from a second thread."""
 
     def recv(self, size: int, /) -> bytes: ...
+
+    def recv_ready(self) -> bytes:
+        """What has already come, without waiting."""
+        ...
 
     def sendall(self, data: bytes, /) -> None: ...
 
@@ -39,6 +48,9 @@ class WakingSocket(socket.socket):
         stream.settimeout(timeout_s)
         stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Nagle's algorithm would add 40 ms.
         return stream
+
+    def recv_ready(self) -> bytes:
+        return self.recv(_CHUNK) if self.fileno() >= 0 and select.select([self], [], [], 0)[0] else b""
 
     def close(self) -> None:
         with suppress(OSError):
@@ -66,19 +78,20 @@ def read_exactly(stream: Stream, size: int) -> bytearray:
     return data
 
 
-def read_until(stream: Stream, ending: bytes) -> str:
+def read_until(stream: Stream, pattern: bytes) -> str:
     data = bytearray()
-    while not data.endswith(ending):
+    while not re.search(pattern, data):
         if len(data) > _CHUNK or not (part := stream.recv(4096)):
             raise LinkError(f"the answer broke off{_quoted(data)}")
         data += part
-    return data.removesuffix(ending).decode(errors="replace")
+    return data.decode(errors="replace")
 
 
-def run(device: Device, command: str) -> bytearray:
+def run(device: Device, command: str, silent_s: float = TIMEOUT_S) -> bytearray:
     """What a shell command prints. Commands are built of constants and numbers, never of the user's text."""
     data = bytearray()
     with closing(device.open(f"exec:{command}")) as stream:
+        stream.settimeout(silent_s)
         while part := stream.recv(_CHUNK):
             data += part
             if len(data) > MOST_BYTES:
@@ -86,8 +99,12 @@ def run(device: Device, command: str) -> bytearray:
     return data
 
 
+def read_property(device: Device, name: str) -> str:
+    return first_words(run(device, f"getprop {name}"))
+
+
 def push(device: Device, data: bytes, path: str) -> None:
-    """By the sync service, as SYNC.TXT in adb's source has it."""
+    """By the sync service, as SYNC.TXT in adb's source has it. Each library's own push serves only its transport."""
     parts = [(b"SEND", f"{path},{0o100644}".encode())]
     parts += [(b"DATA", data[start : start + 2**16]) for start in range(0, len(data), 2**16)]
     with closing(device.open("sync:")) as stream:

@@ -2,7 +2,6 @@
 
 import struct
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
 import av
@@ -10,7 +9,6 @@ from av.error import FFmpegError
 from av.video.reformatter import VideoReformatter
 
 from ...basics.frame import Pixels
-from .cameras import Picture
 from .link import MOST_PIXELS, LinkError, Stream, read_exactly
 
 LARGEST_PACKET = 2**23
@@ -18,7 +16,7 @@ _TOUCH, _MOUSE_POINTER, _PRIMARY_BUTTON = 2, -1, 1
 
 
 def touch_message(down: bool, pixel: tuple[int, int], size: tuple[int, int]) -> bytes:
-    """The server silently drops a touch whose `size` is not the video's."""
+    """The server silently drops a touch whose `size` is not the video's, if there is a video."""
     action, pressure, buttons = (0, 0xFFFF, _PRIMARY_BUTTON) if down else (1, 0, 0)
     return struct.pack(">BBqiiHHHii", _TOUCH, action, _MOUSE_POINTER, *pixel, *size, pressure, _PRIMARY_BUTTON, buttons)
 
@@ -43,7 +41,7 @@ def read_packets(stream: Stream, major_version: int) -> Iterator[bytes]:
             config = b""
 
 
-def decode(packets: Iterator[bytes]) -> Iterator[Picture]:
+def decode(packets: Iterator[bytes]) -> Iterator[Pixels]:
     decoder: Any = av.CodecContext.create("h264", "r")
     # With more threads, or without this flag, the decoder holds pictures back.
     decoder.thread_count, decoder.options = 1, {"flags": "low_delay", "max_pixels": str(MOST_PIXELS)}
@@ -57,4 +55,4 @@ def decode(packets: Iterator[bytes]) -> Iterator[Picture]:
             frames = decoder.decode(av.Packet(packet))
         except FFmpegError as error:
             raise LinkError("scrcpy's video is damaged") from error
-        yield from (Picture((frame.width, frame.height), partial(pixels, frame)) for frame in frames)
+        yield from map(pixels, frames)

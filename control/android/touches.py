@@ -1,15 +1,16 @@
-"""Taps by the two programs that every Android has."""
+"""Taps by MaaTouch, and by the `input` that every Android has."""
 
-import random
 import time
-from collections.abc import Callable
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
+from importlib.resources import files
 from typing import Protocol
 
 from ...basics.errors import TimbertapError
 from ...basics.frame import Point
-from .display import Display, pixel_at
-from .link import TIMEOUT_S, Device, LinkError, Stream, first_words, read_until
+from .cameras import Size
+from .display import pixel_at
+from .link import START_S, Device, LinkError, read_until
+from .resident import pushed
 
 
 class Toucher(Protocol):
@@ -32,28 +33,13 @@ def check_permission(output: str) -> None:
         )
 
 
-def open_when_offered(
-    device: Device, service: str, greet: Callable[[Stream], object], has_died: Callable[[], bool]
-) -> Stream:
-    """A program that has just been started takes a while to listen."""
-    deadline_s = time.perf_counter() + TIMEOUT_S
-    while not has_died() and time.perf_counter() < deadline_s:
-        with suppress(ConnectionRefusedError), ExitStack() as on_failure:
-            stream = on_failure.enter_context(closing(device.open(service)))
-            greet(stream)
-            on_failure.pop_all()
-            return stream
-        time.sleep(0.02)
-    raise LinkError("it did not start")
-
-
 class ShellInput:
     _DONE = b"<done>\n"
     # A bare `exec:sh` would print prompts into the stream.
     _LOOP = "command -v input && echo '<done>' && while read x y; do input tap $x $y </dev/null; echo '<done>'; done"
 
-    def __init__(self, device: Device, display: Display) -> None:
-        self._display, self._stream = display, device.open(f"exec:{self._LOOP}")
+    def __init__(self, device: Device, size: Size) -> None:
+        self._size, self._stream = size, device.open(f"exec:{self._LOOP}")
         try:
             read_until(self._stream, self._DONE)
         except LinkError as error:
@@ -61,7 +47,7 @@ class ShellInput:
             raise LinkError("the device has no `input` program") from error
 
     def touch(self, shares: Point, hold_s: float) -> None:
-        self._stream.sendall(b"%d %d\n" % pixel_at(shares, self._display.size))
+        self._stream.sendall(b"%d %d\n" % pixel_at(shares, self._size))
         check_permission(read_until(self._stream, self._DONE))
 
     def release(self, shares: Point) -> None:
@@ -71,28 +57,29 @@ class ShellInput:
         self._stream.close()
 
 
-class Monkey:
-    def __init__(self, device: Device, display: Display) -> None:
-        self._display, port = display, random.randrange(20_000, 30_000)
+class MaaTouch:
+    """MaaAssistantArknights' small touch server, which stays resident where `input` starts Java for every tap."""
+
+    def __init__(self, device: Device, size: Size) -> None:
+        self._size = size
+        jar = files("MaaAgentBinary").joinpath("maatouch/universal/maatouch").read_bytes()
         with ExitStack() as on_failure:
-            self._program = on_failure.enter_context(closing(device.open(f"exec:exec monkey --port {port}")))
-            self._stream = open_when_offered(device, f"tcp:{port}", lambda _: None, lambda: False)
+            with pushed(device, jar, "com.shxyke.MaaTouch.App") as command:
+                self._stream = on_failure.enter_context(closing(device.open(f"exec:{command}")))
+                self._stream.settimeout(START_S)
+                read_until(self._stream, rb"(?m)^\$ \d+\s")  # The last line of its greeting.
             on_failure.pop_all()
 
     def touch(self, shares: Point, hold_s: float) -> None:
-        self._ask("touch down {} {}".format(*pixel_at(shares, self._display.size)))
-        time.sleep(hold_s)
-        self.release(shares)
+        try:
+            self._stream.sendall(b"d 0 %d %d 1\nc\n" % pixel_at(shares, self._size))
+            time.sleep(hold_s)
+            self.release(shares)
+        finally:  # A refusal may also have ended the program.
+            check_permission(self._stream.recv_ready().decode(errors="replace"))
 
     def release(self, shares: Point) -> None:
-        self._ask("touch up {} {}".format(*pixel_at(shares, self._display.size)))
+        self._stream.sendall(b"u 0\nc\n")
 
     def close(self) -> None:
-        with closing(self._program), closing(self._stream), suppress(OSError, LinkError):
-            self._stream.settimeout(0.5)
-            self._ask("quit")
-
-    def _ask(self, line: str) -> None:
-        self._stream.sendall(f"{line}\n".encode())
-        if not (answer := read_until(self._stream, b"\n")).startswith("OK"):
-            raise LinkError(f"`monkey` answers {first_words(answer.encode())!r}")
+        self._stream.close()

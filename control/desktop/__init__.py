@@ -1,1 +1,1 @@
-"""A game in a window: frames by mss, taps by pyautogui."""
+"""A game in a window: frames by mss, taps by pyautogui or Windows' own calls."""

@@ -1,5 +1,5 @@
 # pyright: reportMissingImports=false
-"""Windows on macOS, through the Quartz that pyautogui brings."""
+"""Windows on macOS, through Quartz."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -10,6 +10,9 @@ from ...basics.frame import Area, Point
 from .windows import STOP_KEY
 
 _KEY_CODES = {"F8": 0x64}
+_MOST_DISPLAYS = 16
+_SHEET_SHARE = 0.8
+"""Of a display. A floating window that covers more is one of the system's clear sheets."""
 
 
 class _Window(NamedTuple):
@@ -24,8 +27,8 @@ class QuartzWindows:
         windows = _front_to_back()
         return {next((window.number for window in windows if window.area.contains(point)), 0) for point in points}
 
-    def focused(self) -> int:
-        return next((window.number for window in _front_to_back() if window.layer == 0), 0)
+    def has_keyboard(self, window: int) -> bool:
+        return window == next((each.number for each in _front_to_back() if each.layer == 0), 0)
 
     def titled(self) -> list[tuple[str, Area]]:
         return [(window.title, window.area) for window in _front_to_back()]
@@ -47,13 +50,14 @@ class QuartzWindows:
 
 def _front_to_back() -> list[_Window]:
     """Floating ones too, but not the pointer, nor the clear sheets that the Dock and others lay over a screen."""
-    screen = Quartz.CGDisplayBounds(Quartz.CGMainDisplayID()).size
+    bounds = map(Quartz.CGDisplayBounds, Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)[1])
+    displays = [Area(*map(round, (each.origin.x, each.origin.y, each.size.width, each.size.height))) for each in bounds]
     pointer_layer = Quartz.CGWindowLevelForKey(Quartz.kCGCursorWindowLevelKey)
     windows = []
     for entry in Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID):
         area = Area(*(round(entry["kCGWindowBounds"][key]) for key in ("X", "Y", "Width", "Height")))
         layer = entry["kCGWindowLayer"]
-        is_sheet = layer > 0 and area.width * area.height > 0.8 * screen.width * screen.height
+        is_sheet = layer > 0 and any(area.intersection(each).size > _SHEET_SHARE * each.size for each in displays)
         if 0 <= layer < pointer_layer and entry["kCGWindowAlpha"] and not is_sheet:
             title = entry.get("kCGWindowName") or entry.get("kCGWindowOwnerName", "")
             windows.append(_Window(entry["kCGWindowNumber"], layer, title, area))

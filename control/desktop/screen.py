@@ -12,7 +12,8 @@ from mss.exception import ScreenShotError
 from ...basics.errors import InputError, TimbertapError
 from ...basics.frame import Area, Frame
 from ..newest import Newest
-from .windows import Windows, area_of_window, open_windows
+from .systems import open_windows
+from .windows import Windows, area_of_window
 
 GAME_PERIOD_S = 1 / 120
 """Twice a frame at 60 Hz, so that a new picture waits a quarter of a frame on average."""
@@ -26,14 +27,7 @@ class ScreenSource:
         with closing(open_windows()) as windows, mss.MSS() as grabber:
             if lacking := windows.lacking_permissions():
                 say(f"This terminal seems to lack {' and '.join(lacking)}: grant that under Privacy & Security.")
-            screen = _screen_of(grabber)
-            if region and region.intersection(screen) != region:
-                raise InputError(
-                    f"The region {','.join(map(str, region))} is not wholly on the {screen.width}x{screen.height}"
-                    " screen: give X,Y,W,H inside it, or leave --region out."
-                )
-            if title and area_of_window(windows, title) is None:
-                raise InputError(f"No window has {title!r} in its title: open the game, or leave --window out.")
+            _check(region, title, windows, grabber)
         self._region, self._title = region, title
         self._wanted: Area | None = None
         self._newest = Newest[Frame]()
@@ -52,11 +46,11 @@ class ScreenSource:
     def _capture(self) -> None:
         try:
             with closing(open_windows()) as windows, mss.MSS() as grabber:
-                bounds = self._bounds(windows, grabber)
+                bounds = _bounds(self._region, self._title, windows, grabber)
                 while not self._closed.is_set():
                     started_s, wanted = time.perf_counter(), self._wanted
                     with suppress(InputError):  # A second window with that title is no reason to stop.
-                        bounds = bounds if wanted else self._bounds(windows, grabber)
+                        bounds = bounds if wanted else _bounds(self._region, self._title, windows, grabber)
                     self._newest.put(_grab(grabber, bounds.intersection(wanted or bounds)))
                     period_s = GAME_PERIOD_S if wanted else SEARCH_PERIOD_S
                     time.sleep(max(0.001, started_s + period_s - time.perf_counter()))
@@ -65,10 +59,31 @@ class ScreenSource:
         except Exception as error:
             self._newest.fail(error)
 
-    def _bounds(self, windows: Windows, grabber: mss.MSS) -> Area:
-        if self._title:
-            return _screen_of(grabber).intersection(area_of_window(windows, self._title) or Area(0, 0, 0, 0))
-        return self._region or _screen_of(grabber)
+
+def screenshot(region: Area | None, title: str | None) -> Frame:
+    with closing(open_windows()) as windows, mss.MSS() as grabber:
+        _check(region, title, windows, grabber)
+        try:
+            return _grab(grabber, _bounds(region, title, windows, grabber))
+        except ScreenShotError as error:
+            raise InputError(f"Cannot capture the screen ({error}): check that it is unlocked.") from error
+
+
+def _check(region: Area | None, title: str | None, windows: Windows, grabber: mss.MSS) -> None:
+    screen = _screen_of(grabber)
+    if region and region.intersection(screen) != region:
+        raise InputError(
+            f"The region {','.join(map(str, region))} is not wholly on the {screen.width}x{screen.height}"
+            " screen: give X,Y,W,H inside it, or leave --region out."
+        )
+    if title and area_of_window(windows, title) is None:
+        raise InputError(f"No window has {title!r} in its title: open the game, or leave --window out.")
+
+
+def _bounds(region: Area | None, title: str | None, windows: Windows, grabber: mss.MSS) -> Area:
+    if title:
+        return _screen_of(grabber).intersection(area_of_window(windows, title) or Area(0, 0, 0, 0))
+    return region or _screen_of(grabber)
 
 
 def _screen_of(grabber: mss.MSS) -> Area:
@@ -80,6 +95,4 @@ def _screen_of(grabber: mss.MSS) -> Area:
 def _grab(grabber: mss.MSS, area: Area) -> Frame:
     if not (area.width and area.height):
         return Frame(np.zeros((1, 1, 4), np.uint8))
-    shot = grabber.grab(area._asdict())
-    pixels = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
-    return Frame(pixels, origin=(area.left, area.top))
+    return Frame(np.asarray(grabber.grab(area._asdict())), origin=(area.left, area.top))

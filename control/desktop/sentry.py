@@ -6,7 +6,8 @@ from contextlib import closing
 
 from ...basics.errors import Stopped
 from ...basics.frame import Area
-from .windows import STOP_KEY, Windows, open_windows
+from .systems import open_windows
+from .windows import STOP_KEY, Windows
 
 KEY_PERIOD_S, TURNS_PER_SWEEP = 0.02, 4
 COVERED = "another window covers part of the game"

@@ -1,9 +1,6 @@
-"""What the bot needs to know about the desktop's windows, and the choice of a back end for it."""
+"""What the bot needs to know about the desktop's windows."""
 
-import os
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Protocol
 
 from ...basics.errors import InputError
@@ -11,13 +8,18 @@ from ...basics.frame import Area, Point
 
 STOP_KEY = "F8"
 
+INSIDE = 0.9
+"""The share of an overlay that lies within its window. Its shadow may not."""
+
 
 class Windows(Protocol):
     """Windows are top-level ones, known by number. Each thread needs an object of its own."""
 
     def at(self, *points: Point) -> set[int]: ...
 
-    def focused(self) -> int: ...
+    def has_keyboard(self, window: int) -> bool:
+        """Or the window over which it is an overlay has."""
+        ...
 
     def titled(self) -> list[tuple[str, Area]]: ...
 
@@ -30,34 +32,15 @@ class Windows(Protocol):
     def close(self) -> None: ...
 
 
-def open_windows() -> Windows:
-    if sys.platform == "win32":
-        from .win32 import Win32Windows
-
-        return Win32Windows()
-    if sys.platform == "darwin":
-        from .quartz import QuartzWindows
-
-        return QuartzWindows()
-    if os.environ.get("WAYLAND_DISPLAY") or os.environ.get("XDG_SESSION_TYPE") == "wayland":
-        raise InputError("Wayland lets no program see or tap other windows: log in to an X11 session, or use --adb.")
-    if not os.environ.get("DISPLAY"):
-        raise InputError("There is no display: run this on a desktop, set DISPLAY, or use --adb.")
-    # Xlib refuses to connect without this file, even to a server that asks for nothing.
-    if not Path(os.environ.get("XAUTHORITY") or "~/.Xauthority").expanduser().exists():
-        os.environ["XAUTHORITY"] = os.devnull
-    from .x11 import X11Windows
-
-    return X11Windows()
-
-
 def area_of_window(windows: Windows, title: str) -> Area | None:
     """The window with that very title, or else the one that has it as part of its own."""
     titled = windows.titled()
     # A terminal's title often quotes the command line, and so the title that is looked for.
     partial = [entry for entry in titled if title.casefold() in entry[0].casefold() and "--window" not in entry[0]]
     matches = [entry for entry in partial if entry[0].casefold() == title.casefold()] or partial
-    if len(matches) > 1:
+    # An emulator's overlay lies within its window, and has a title like it.
+    largest = max((area for _, area in matches), key=lambda area: area.size, default=None)
+    if largest and not all(area.intersection(largest).size >= INSIDE * area.size for _, area in matches):
         names = ", ".join(repr(name) for name, _ in matches)
         raise InputError(f"Several windows match {title!r} ({names}): give more of the title, or use --region.")
-    return matches[0][1] if matches else None
+    return largest

@@ -1,4 +1,4 @@
-"""Windows on X11, through the Xlib that pyautogui brings. Works with or without a window manager."""
+"""Windows on X11, through Xlib. Works with or without a window manager."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -27,14 +27,8 @@ class X11Windows:
     def at(self, *points: Point) -> set[int]:
         return {_number(self._root.translate_coords(self._root, round(x), round(y)).child) for x, y in points}
 
-    def focused(self) -> int:
-        window = self._display.get_input_focus().focus
-        if window == X.PointerRoot or _number(window) == self._root.id:
-            return _number(self._root.query_pointer().child)
-        with suppress(error.BadWindow):  # It closed meanwhile.
-            while _number(window) and _number(parent := window.query_tree().parent) != self._root.id:
-                window = parent
-        return _number(window)
+    def has_keyboard(self, window: int) -> bool:
+        return self._focused() == window
 
     def titled(self) -> list[tuple[str, Area]]:
         return list(self._titled_under(self._root))
@@ -60,6 +54,15 @@ class X11Windows:
 
     def close(self) -> None:
         self._display.close()
+
+    def _focused(self) -> int:
+        window = self._display.get_input_focus().focus
+        if window == X.PointerRoot or _number(window) == self._root.id:
+            return _number(self._root.query_pointer().child)
+        with suppress(error.BadWindow):  # It closed meanwhile.
+            while _number(window) and _number(parent := window.query_tree().parent) != self._root.id:
+                window = parent
+        return _number(window)
 
     def _titled_under(self, parent: Any) -> Iterator[tuple[str, Area]]:  # noqa: ANN401
         for window in parent.query_tree().children:

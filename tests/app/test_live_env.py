@@ -7,7 +7,8 @@ from footage import SIZE
 
 from timbertap.app.play.bench import Bench
 from timbertap.app.training.live import LiveTimberman
-from timbertap.bot.loop import Rig, VirtualClock
+from timbertap.control.clocks import VirtualClock
+from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.rules import is_fatal
 

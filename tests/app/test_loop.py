@@ -11,8 +11,9 @@ from timbertap.app.play.bench import Bench
 from timbertap.app.play.session import Plan, Session
 from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Frame
-from timbertap.bot.loop import Rig, VirtualClock
 from timbertap.bot.pace import Pace
+from timbertap.control.clocks import VirtualClock
+from timbertap.control.rig import Rig
 from timbertap.datasets.recording import Recording
 from timbertap.games.timberman.machine import Machine
 

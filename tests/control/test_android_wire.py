@@ -41,7 +41,7 @@ def test_touches_equal_the_real_clients_bytes():
 @pytest.mark.parametrize("major", [3, 4])
 def test_each_scrcpy_packet_gives_its_picture_at_once(major):
     pictures = decode(read_packets(Bytes(scrcpy_stream(major)), major))
-    assert [next(pictures).pixels().mean() for _ in range(3)] == pytest.approx([40, 120, 200], abs=4)
+    assert [next(pictures).mean() for _ in range(3)] == pytest.approx([40, 120, 200], abs=4)
 
 
 @pytest.mark.parametrize("warning", [b"", b"WARNING: linker: unused DT entry\n[Warning] Multiple displays\n"])
@@ -51,12 +51,12 @@ def test_each_scrcpy_packet_gives_its_picture_at_once(major):
 )
 def test_screencap_in_each_form(warning, colour_space, kind, red):
     picture = parse_screencap(warning + struct.pack("<3I", 3, 2, kind) + colour_space + red * 6)
-    assert picture.pixels().tolist() == [[[0, 0, 248]] * 3] * 2
+    assert picture.tolist() == [[[0, 0, 248]] * 3] * 2
 
 
 def test_screenrecord_rows_may_be_padded():
     data = struct.pack("<5I", 16 + 16, 2, 2, 8, 3) + (b"\1\2\3" * 2 + b"\xee\xee") * 2
-    assert read_screenrecord_frame(Bytes(data)).pixels().tolist() == [[[3, 2, 1]] * 2] * 2
+    assert read_screenrecord_frame(Bytes(data)).tolist() == [[[3, 2, 1]] * 2] * 2
 
 
 PARSERS = [
@@ -78,7 +78,7 @@ def test_damaged_streams_fail_cleanly_and_take_little_memory(clean, parse, place
     tracemalloc.start()
     with suppress(LinkError):
         for picture in parse(data):
-            assert picture.pixels().shape == (*picture.size[::-1], 3)
+            assert picture.shape[2] == 3
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2**21

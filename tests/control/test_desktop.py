@@ -2,21 +2,19 @@
 
 import re
 import signal
-import subprocess
 import time
 from contextlib import contextmanager
 
 import pytest
 from command import wait_for
+from desktop import open_game, xdotool
 from PIL import Image
 from Xlib import X
 from Xlib.display import Display
 
-from timbertap.control.desktop.windows import open_windows
+from timbertap.control.desktop.systems import open_windows
 
-
-def xdotool(*arguments):
-    return subprocess.check_output(["xdotool", *map(str, arguments)], text=True, timeout=30).strip()
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -25,15 +23,6 @@ def x11(display):
     connection = Display()
     yield connection
     connection.close()
-
-
-def open_game(timbertap, *options):
-    game = timbertap.start("game", "--size", "360x640", "--json", *options)
-    # A search fails if a window goes away meanwhile, and the game opens a passing one first.
-    search = ["xdotool", "search", "--onlyvisible", "--pid", str(game.process.pid)]
-    window = wait_for(lambda: subprocess.run(search, capture_output=True, text=True).stdout.strip())
-    xdotool("windowmove", "--sync", window, 100, 60, "mousemove", 1200, 40)
-    return game, window
 
 
 def open_bystander(x11, left, top, width, height):
@@ -123,20 +112,37 @@ def test_it_stops_with_the_button_released(x11, timbertap, tmp_path, action, rea
     open_game(timbertap, "--no-timer")
     bot = timbertap.start("play", "--screen", "--record", tmp_path)
     goes_on(tmp_path)
-    while bot.code is None:
-        xdotool(*action)
-        time.sleep(0.1)
+    wait_for(lambda: xdotool(*action) or bot.code is not None)
     assert reason in bot.succeeded().err
     assert not x11.screen().root.query_pointer().mask & X.Button1Mask
 
 
 def test_doctor_reads_the_game_and_saves_only_its_area(display, timbertap, tmp_path):
     assert "picture is black" in timbertap("doctor", "--screen", "--out", tmp_path).out
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.iterdir()] == ["doctor.txt"]
     open_game(timbertap)
-    assert "The game is in play" in timbertap("doctor", "--screen", "--out", tmp_path).succeeded().out
+    said = timbertap("doctor", "--screen", "--out", tmp_path).succeeded().out
+    assert re.search(r"The game is in play.*Taps by mouse: \d+ ms to show", said, re.DOTALL)
     with Image.open(tmp_path / "doctor-screen.png") as picture:
         assert picture.width < picture.height
+
+
+def test_doctor_offers_the_whole_picture_and_saves_it_only_when_asked(x11, timbertap, tmp_path):
+    open_bystander(x11, 0, 0, 900, 700)
+    assert "add --whole-screen" in timbertap("doctor", "--screen", "--out", tmp_path).out
+    assert not list(tmp_path.glob("*.png"))
+    timbertap("doctor", "--screen", "--whole-screen", "--out", tmp_path)
+    with Image.open(tmp_path / "doctor-screen-whole.png") as picture:
+        assert picture.size == (1280, 900)
+
+
+def test_keys_follow_one_click_even_where_the_window_has_the_keyboard(display, timbertap, tmp_path):
+    """It may have it for an address bar."""
+    _, window = open_game(timbertap, "--no-timer")
+    xdotool("windowfocus", "--sync", window)
+    timbertap.start("play", "--keys", "left,right", "--record", tmp_path)
+    goes_on(tmp_path)
+    assert "x:1200" not in xdotool("getmouselocation")
 
 
 def test_a_region_off_the_screen_or_an_absent_window_gets_one_line(display, timbertap):

@@ -27,6 +27,22 @@ class AdbWorld:
         environment = os.environ | {"HOME": str(self.folder)}
         return subprocess.run([*self.enter, "sh", "-c", script], capture_output=True, text=True, env=environment).stdout
 
+    def limit_link(self, bytes_per_s):
+        """Slows all that adbd sends, in the kernel, so that its own buffers fill as they would on a slow link."""
+        self.shell("tc qdisc del dev lo root")
+        if bytes_per_s:
+            assert "ok" in self.shell(
+                "tc qdisc add dev lo root handle 1: htb"
+                f" && tc class add dev lo parent 1: classid 1:1 htb rate {bytes_per_s:.0f}bps burst 66k cburst 66k"
+                " && tc filter add dev lo parent 1: protocol all u32 match ip sport 5555 0xffff flowid 1:1 && echo ok"
+            )
+
+    def remove_gzip(self, removed):
+        """The device otherwise has this computer's."""
+        (gzip := self.folder / "gzip").unlink(missing_ok=True)
+        if removed:
+            gzip.symlink_to("/bin/false")
+
     def stall(self, entered, seconds):
         """Stops the command and not nsenter, which copies its child's stop and would do so again once woken."""
         os.kill(child_of(entered), signal.SIGSTOP)

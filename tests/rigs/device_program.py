@@ -5,14 +5,18 @@ import _socket as socket  # A fifth of the start-up time of `socket`.
 import sys
 
 folder, _, name = sys.argv[0].rpartition("/")
-descriptors = [1]
+descriptors = [1, 0] if "com.shxyke.MaaTouch.App" in sys.argv else [1]
 # Sockets have to be made here, inside the device's network namespace.
 for argument in sys.argv:
-    if argument.startswith("scid=") or (name == "monkey" and argument.isdigit()):
-        listener = socket.socket(socket.AF_INET if name == "monkey" else socket.AF_UNIX)
-        listener.bind(("127.0.0.1", int(argument)) if name == "monkey" else f"\0scrcpy_{argument[5:]}")
+    if argument.startswith("scid="):
+        listener = socket.socket(socket.AF_UNIX)
+        listener.bind(f"\0scrcpy_{argument[5:]}")
         listener.listen()
         descriptors.append(listener.fileno())
+if name == "app_process":
+    from posix import environ, stat
+
+    stat(environ[b"CLASSPATH"])  # Java would fail as well without its file.
 phone = socket.socket(socket.AF_UNIX)
 phone.connect(f"{folder}/phone.socket")
 rights = b"".join(descriptor.to_bytes(4, sys.byteorder) for descriptor in descriptors)

@@ -9,8 +9,9 @@ from blind_game import ScriptedPolicy
 from timbertap import weights
 from timbertap.app.play.bench import Bench
 from timbertap.app.play.session import Plan, Session
-from timbertap.bot.loop import Rig, VirtualClock
 from timbertap.bot.pace import Pace
+from timbertap.control.clocks import VirtualClock
+from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import Renderer
 

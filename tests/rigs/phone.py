@@ -1,11 +1,12 @@
 """A stand-in Android device: the built-in game behind `screencap`, `input`, scrcpy's server and the rest."""
 
+import os
 import select
 import socket
 import struct
 import threading
 import time
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from fractions import Fraction
 from pathlib import Path
 
@@ -18,8 +19,20 @@ from timbertap.games.timberman.machine import TICK_S, Machine
 from timbertap.games.timberman.renderer import Renderer
 from timbertap.games.timberman.window import Window
 
-PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "monkey"
+PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "dumpsys"
 REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission\n"
+
+_STOCK = {"sdk": 28, "input_s": 0.5, "capture_s": 0.1, "java_s": 0.5, "link_bytes_per_s": 20e6}
+PROFILES = {
+    "ideal": {},
+    # BlueStacks 5 or LDPlayer 9, at the costs that their users report.
+    "stock": _STOCK,
+    "stock, locking up": _STOCK | {"stream_frames": 300},
+    "stock, full-size stream": _STOCK | {"ignores_size": True},
+    "stock, landscape": _STOCK | {"physical": (1600, 900), "size": (1600, 900)},
+    "android 7": _STOCK | {"sdk": 25, "wm_s": 0.5, "missing": ("gzip",)},
+    "slow link": _STOCK | {"link_bytes_per_s": 1e6},
+}
 
 
 class Phone:
@@ -30,15 +43,23 @@ class Phone:
     sdk, scrcpy_version = 33, "4.1"
     missing = black = ()
     """Names of programs."""
-    capture_s = input_s = 0.0
+    capture_s = input_s = java_s = wm_s = 0.0
+    link_bytes_per_s = None
+    stream_frames = float("inf")
+    """After this many, `screenrecord` locks up."""
+    ignores_size = keeps_alive = False
+    displays = 1
     warning = b""
     screenshots = empty_screenshots = hung_screenshots = black_screenshots = 0
     frozen = deaf = refusing = advert = loses_releases = False
 
-    def __init__(self, folder, seed=0, timed=True, **faults):
-        vars(self).update(faults)
+    def __init__(self, world, profile="ideal", seed=0, timed=True, **faults):
+        vars(self).update(PROFILES[profile] | faults)
+        folder = world.folder
+        world.limit_link(self.link_bytes_per_s)
+        world.remove_gzip("gzip" in self.missing)
         self.machine, self._renderer = Machine(seed, float(timed)), Renderer()
-        self.touches, self.strays, self.keys, self.running = [], [], [], []
+        self.touches, self.strays, self.keys, self.running, self.commands = [], [], [], [], []
         self.pressed = False
         self._art, self._ticked, self._closed = None, threading.Condition(), False
         self._listener = socket.socket(socket.AF_UNIX)
@@ -114,9 +135,11 @@ class Phone:
         words, descriptors, *_ = socket.recv_fds(process, 4096, 2)
         name, *arguments = words.decode().split("\0")
         self.running.append(name)
+        self.commands.append([name, *arguments])
         with process, suppress(OSError), ExitStack() as stack:
             out = stack.enter_context(open(descriptors[0], "wb"))  # noqa: PTH123
-            listeners = [stack.enter_context(socket.socket(fileno=number)) for number in descriptors[1:]]
+            # scrcpy's listening socket, or MaaTouch's standard input.
+            extra = [stack.enter_context(open(number, "rb", buffering=0)) for number in descriptors[1:]]  # noqa: PTH123
 
             def say(data):
                 out.write(data)
@@ -125,7 +148,7 @@ class Phone:
             if name in self.missing:
                 say(f"/system/bin/sh: {name}: inaccessible or not found\n".encode())
             else:
-                getattr(self, f"_{name}")(arguments, say, process, *listeners)
+                getattr(self, f"_{name}")(arguments, say, process, *extra)
         self.running.remove(name)
 
     def _ticks(self, process):
@@ -139,9 +162,14 @@ class Phone:
                 yield
 
     def _getprop(self, arguments, say, _):
-        say(b"%d\n" % self.sdk if arguments == ["ro.build.version.sdk"] else b"stand-in\n")
+        known = {"ro.build.version.sdk": self.sdk, "nemud.app_keep_alive": "true" * self.keeps_alive}
+        say(f"{known.get(arguments[0], 'stand-in')}\n".encode())
+
+    def _dumpsys(self, arguments, say, _):
+        say(b"".join(b"  Display %d:\n    mDisplayId=%d\n" % (number, number) for number in range(self.displays)))
 
     def _wm(self, arguments, say, _):
+        time.sleep(self.wm_s)
         say(b"Physical size: %dx%d\n" % self.physical)
         if sorted(self.size) != sorted(self.physical):
             say(b"Override size: %dx%d\n" % tuple(sorted(self.size)))
@@ -163,7 +191,10 @@ class Phone:
 
     def _screenrecord(self, arguments, say, process):
         width, height = map(int, arguments[arguments.index("--size") + 1].split("x"))
-        for _ in self._ticks(process):
+        width, height = self.size if self.ignores_size else (width, height)
+        for number, _ in enumerate(self._ticks(process)):
+            if number >= self.stream_frames:
+                continue
             data = cv2.cvtColor(self.picture((width, height), "screenrecord"), cv2.COLOR_BGRA2RGB).tobytes()
             say(struct.pack("<5I", 16 + len(data), width, height, 3 * width, 3) + data)
 
@@ -177,15 +208,35 @@ class Phone:
             self.keys.append(arguments[1])
             self.advert = False
 
-    def _monkey(self, arguments, say, process, listener):
-        with listener.accept()[0] as client, client.makefile() as lines:
-            for line in lines:
-                client.sendall(b"OK\n")
-                if line == "quit\n":
-                    return
-                self._press(line.startswith("touch down"), *map(int, line.split()[2:]))
+    def _maatouch(self, say, process, lines):
+        """As the real one, it acts on `c`, ignores a release that it did not press, and ends only by a signal."""
+        if "maatouch" in self.missing:
+            say(b"Aborted\n")
+            return
+        say(b"^ 10 %d %d 255\n$ 255\n" % self.size)
+        unread, waiting, is_down = b"", [], False
+        while process not in select.select([process, lines], [], [])[0]:
+            *whole, unread = (unread + (lines.read(4096) or b"")).split(b"\n")
+            for kind, *numbers in map(bytes.split, whole):
+                if kind != b"c":
+                    waiting.append((kind == b"d", *map(int, numbers[1:3] or (0, 0))))
+                    continue
+                for down, x, y in waiting:
+                    if self.refusing:
+                        say(REFUSAL)
+                    elif down or is_down:
+                        self._press(is_down := down, x, y)
+                waiting.clear()
 
-    def _app_process(self, arguments, say, process, listener=None):
+    def _app_process(self, arguments, say, process, extra=None):
+        time.sleep(self.java_s)
+        if arguments[1] == "com.shxyke.MaaTouch.App":
+            self._maatouch(say, process, extra)
+        else:
+            with socket.socket(fileno=os.dup(extra.fileno())) if extra else nullcontext() as listener:
+                self._scrcpy(arguments, say, process, listener)
+
+    def _scrcpy(self, arguments, say, process, listener):
         version, options = arguments[2], dict(pair.split("=") for pair in arguments[3:])
         if version != self.scrcpy_version:
             say(f"ERROR: The server version ({self.scrcpy_version}) does not match the client ({version})\n".encode())
@@ -231,17 +282,19 @@ class Phone:
 @contextmanager
 def showing(phone):
     """As an emulator's window does: at another size, between black bars."""
-    done = threading.Event()
+    done, shown = threading.Event(), threading.Event()
 
     def show():
         with closing(Window("emulator", (700, 720))) as window:
             while not done.wait(TICK_S):
                 window.events()
                 window.show(pygame.image.frombuffer(phone.picture((180, 320))[..., :3].tobytes(), (180, 320), "BGR"))
+                shown.set()
 
     thread = threading.Thread(target=show)
     thread.start()
     try:
+        shown.wait(10)
         yield
     finally:
         done.set()

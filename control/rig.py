@@ -1,0 +1,50 @@
+"""What connects the bot to one game: a clock, a source of frames and a tapper."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from ..basics.frame import Area, Frame
+from ..basics.tap import Tap
+
+
+class Clock(Protocol):
+    def now(self) -> float: ...
+
+    def sleep(self, seconds: float, /) -> None: ...
+
+
+class Source(Protocol):
+    def next_frame(self, area: Area | None, timeout_s: float) -> Frame | None:
+        """The newest frame not yet given out, or None if there is none within the time.
+
+        It may hold more than `area`, and holds everything for None. Later calls leave its pixels as they are.
+        """
+        ...
+
+
+class Tapper(Protocol):
+    @property
+    def busy(self) -> bool:
+        """The last tap is still under way. Another would wait behind it, and grow stale."""
+        ...
+
+    def tap(self, tap: Tap) -> None:
+        """Returns at once."""
+        ...
+
+
+Guard = Callable[[Area | None], str]
+"""Given the game's area, says what forbids tapping now, or nothing."""
+
+
+@dataclass(frozen=True)
+class Rig:
+    clock: Clock
+    source: Source
+    tapper: Tapper
+    no_effect: str = "Taps have no effect."
+    """What to tell the user in that case."""
+    guard: Guard = lambda _: ""
+    press_back: Callable[[], None] | None = None
+    """Android's Back key."""
