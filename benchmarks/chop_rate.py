@@ -9,7 +9,7 @@ from timbertap import weights
 from timbertap.app.play.bench import Bench
 from timbertap.basics.tap import Tap
 from timbertap.bot.loop import Loop
-from timbertap.bot.pace import Pace
+from timbertap.bot.pace import Mode, Pace
 from timbertap.bot.pilot import Pilot
 from timbertap.control.clocks import RealClock
 from timbertap.control.rig import Rig
@@ -26,8 +26,10 @@ detector, actor, clock = Detector(weights.DETECTOR), Actor.load(weights.POLICY),
 Bot = Callable[[Bench, Callable[[], bool]], None]
 
 
-def piloted(pace: Pace) -> Bot:
-    return lambda bench, is_done: Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, pace)).run(is_done)
+def piloted(pace: Pace, mode: Mode = Mode.PLAY) -> Bot:
+    return lambda bench, is_done: Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, pace, mode)).run(
+        is_done
+    )
 
 
 def papers_loop(bench: Bench, is_done: Callable[[], bool]) -> None:
@@ -64,7 +66,7 @@ def main() -> None:
     bots = {
         "timbertap, flat-out": piloted(Pace.FLAT_OUT),
         "timbertap, careful": piloted(Pace.CAREFUL),
-        "See, tap, see": piloted(Pace.LEARNING),
+        "See, tap, see": piloted(Pace.CAREFUL, Mode.LEARN),
         "The paper's loop": papers_loop,
     }
     figure = Figure((7, 4), layout="constrained")

@@ -22,6 +22,7 @@ from timbertap.games.timberman.rules import fatal_choices
 from timbertap.policy.a2c import Learner
 from timbertap.policy.actor import Actor
 from timbertap.policy.episodes import greedy_scores
+from timbertap.policy.settings import CONTROL
 from timbertap.policy.training import train
 
 TIMBERMAN = recipes.RECIPES[GameName.TIMBERMAN, Preset.DEFAULT]
@@ -104,7 +105,7 @@ def outside() -> None:
     heading("500,000 steps", "Ours, for each seed", "Stable-Baselines3's defaults with 16 envs, seed 0")
     for envs in (recipes.Envs("CartPole-v1"), recipes.Envs("Acrobot-v1"), FLAPPY):
         seeds = range(1 if envs is FLAPPY else 3)
-        scores = [score(ours(recipes.Recipe(envs, recipes.CONTROL), seed=seed)[0], envs, 30) for seed in seeds]
+        scores = [score(ours(recipes.Recipe(envs, CONTROL), seed=seed)[0], envs, 30) for seed in seeds]
         peer = f"{score(theirs(envs, 16, 500_000, [])[0], envs, 30):.1f}" if envs is FLAPPY else ""
         row(envs.name.split(":")[-1], ", ".join(f"{each:.1f}" for each in scores), peer)
 

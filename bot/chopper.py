@@ -7,17 +7,12 @@ from ..basics.side import Side, State
 from ..perception.tracking.evidence import Measurement
 from ..perception.tracking.hypothesis import NEGLIGIBLE_RISK
 from ..perception.tracking.tracker import Tracker
-from .pace import Pace
+from .pace import Mode, Pace
 from .pacer import Pacer
-
-FLAT_OUT_RISK = 0.018
-"""One clear look at an empty slot is enough, but no number of looks under the HUD."""
+from .shield import Shield
 
 TRUSTED_SPREAD = 0.25
 """In rows. A clock that foretells the fall worse than this could mistake one row for the next."""
-
-MOST_IN_FLIGHT = 4
-"""Any more could, behind a stall, leave no branch in the picture that was there before."""
 
 STUCK_S, STUCK_PICTURES = 1.3, 40
 """With no tap in flight and none allowed for this long, the tracker must be wrong."""
@@ -36,9 +31,10 @@ class Choice(NamedTuple):
 
 
 class Chopper:
-    def __init__(self, policy: Policy, pacer: Pacer, pace: Pace) -> None:
-        self._policy, self._pacer, self._pace = policy, pacer, pace
-        self.tracker = Tracker(knows_taps=pace is not Pace.WATCHING)
+    def __init__(self, policy: Policy, pacer: Pacer, pace: Pace, mode: Mode = Mode.PLAY) -> None:
+        self._policy, self._pacer, self._pace, self._mode = policy, pacer, pace, mode
+        self.tracker = Tracker(knows_taps=mode is not Mode.WATCH)
+        self._shield = Shield(self.tracker)
         self._lost_before_burst = self._explained_losses = 0
         self._idle_pictures = 0
         self._tapped_since_picture = self._suspects_loss = False
@@ -66,7 +62,7 @@ class Chopper:
             self._see_flat_out(measurements, clear_height, now_s)
         else:
             tracker.see(measurements, clear_height, now_s, self._pacer.too_young(now_s), after_taps)
-        if self._pace is Pace.WATCHING:
+        if self._mode is Mode.WATCH:
             return
         if after_taps:
             self._conclude(tracker.best.landed - landed)
@@ -81,16 +77,18 @@ class Chopper:
     def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
         """The tap to send now, if any. It counts as sent."""
         tracker, pacer = self.tracker, self._pacer
-        if now_s < pacer.due_s or self._pace is Pace.WATCHING:
+        if now_s < pacer.due_s or self._mode is Mode.WATCH:
             return None
         # A window may swallow its first click, and a still picture writes nothing off: so try another.
         if one_at_a_time and tracker.in_flight and now_s < pacer.due_s + pacer.patience_s:
             return None
         state = tracker.best.state(tracker.best.limit)
-        if self._pace is Pace.LEARNING and not self.knows_state:
+        if self._mode is Mode.LEARN and not self.knows_state:
             return None
         side = self._policy.choose(state)
-        if side is None or not self._allows(side):
+        if side is None:
+            return None
+        if self._mode is Mode.PLAY and not self._shield.allows(side, self._trusting and not self._suspects_loss):
             return None
         tracker.note_tap()
         pacer.note_tap(now_s, firm=one_at_a_time)
@@ -141,10 +139,3 @@ class Chopper:
             if pacer.in_burst:
                 pacer.end_burst(tracker.best.lost - self._lost_before_burst)
             self._lost_before_burst, self._suspects_loss = tracker.best.lost, False
-
-    def _allows(self, side: Side) -> bool:
-        if self._trusting and not self._suspects_loss:
-            return self.tracker.risk(side, trusting=True) < FLAT_OUT_RISK
-        if self._pace is Pace.LEARNING:
-            return True
-        return self.tracker.in_flight < MOST_IN_FLIGHT and self.tracker.risk(side) < NEGLIGIBLE_RISK

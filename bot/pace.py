@@ -1,6 +1,6 @@
-"""How much a tap may risk."""
+"""How much a tap may risk, and what the bot is there for."""
 
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 
 class Pace(StrEnum):
@@ -8,7 +8,11 @@ class Pace(StrEnum):
     """A tap goes only if it is safe whichever of the taps in flight are lost."""
     FLAT_OUT = "flat-out"
     """Taps in flight are trusted, until one is seen to be lost."""
-    LEARNING = "learning"
-    """One tap at a time, safe or not."""
-    WATCHING = "watching"
+
+
+class Mode(Enum):
+    PLAY = auto()
+    LEARN = auto()
+    """One tap at a time and no shield, so that a learner meets the results of its own choices."""
+    WATCH = auto()
     """No taps: somebody else plays."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..basics.ending import Ending
 from ..basics.side import State
@@ -13,7 +14,7 @@ from ..perception.survey import Survey
 from ..perception.tracking.tracker import SETTLE_S
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
-from .pace import Pace
+from .pace import Mode, Pace
 from .pacer import Pacer
 
 FROZEN_S = 1.5
@@ -33,9 +34,15 @@ BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
 
 
+class RoundResult(NamedTuple):
+    score: int
+    end: Ending
+    chops_per_s: float
+
+
 @dataclass
 class RoundTally:
-    """One round, as the bot saw it."""
+    """The bot's running count of one round."""
 
     score: int = 0
     lost_taps: int = 0
@@ -50,8 +57,8 @@ class RoundTally:
 
 
 class Pilot:
-    def __init__(self, policy: Policy, pace: Pace) -> None:
-        self.policy, self._pace = policy, pace
+    def __init__(self, policy: Policy, pace: Pace = Pace.CAREFUL, mode: Mode = Mode.PLAY) -> None:
+        self.policy, self._pace, self._mode = policy, pace, mode
         self.pacer = Pacer()
         self.finished: list[RoundTally] = []
         self.round: RoundTally | None = None
@@ -72,6 +79,10 @@ class Pilot:
             return None
         best = self.chopper.tracker.best
         return best.state(best.landed)
+
+    @property
+    def results(self) -> list[RoundResult]:
+        return [RoundResult(tally.score, tally.end, tally.chops_per_s) for tally in self.finished]
 
     def waiting_for(self, now_s: float) -> str:
         """Why the bot is not chopping, or nothing."""
@@ -101,7 +112,7 @@ class Pilot:
         return overdue and not (self._is_playing and self.waiting_for(now_s))
 
     def act(self, now_s: float) -> Tap | None:
-        if self._pace is Pace.WATCHING or (self._is_playing and self.waiting_for(now_s)):
+        if self._mode is Mode.WATCH or (self._is_playing and self.waiting_for(now_s)):
             return None
         tap = self._chop(now_s) if self._is_playing else self._press_play(now_s)
         if tap:
@@ -146,7 +157,7 @@ class Pilot:
 
     def _start_afresh(self, trunk: Box, reading: Reading) -> None:
         self._chops_before, self._fruitless_taps = self.round.score if self.round else 0, 0
-        self.survey, self.chopper = Survey(trunk, reading), Chopper(self.policy, self.pacer, self._pace)
+        self.survey, self.chopper = Survey(trunk, reading), Chopper(self.policy, self.pacer, self._pace, self._mode)
 
     def _finish(self, tally: RoundTally) -> None:
         tally.end = max(

@@ -1,6 +1,7 @@
-import os
 import shutil
 import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -10,6 +11,7 @@ from adb_world import AdbWorld
 from command import Command
 from desktop import desktop
 from hypothesis import settings
+from needs import program, shared_path
 
 from timbertap import weights
 from timbertap.perception.detector import Detector
@@ -21,23 +23,25 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
-def lacking(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+# Windows gets the tests that need neither torch nor these, and some of its own.
+LINUX_FIXTURES = {"display", "adb_world", "browser", "wheel", "unity_python"}
+LINUX_FILES = "control/test_desktop.py", "perception/test_training.py", "policy/*", "test_layout.py", "test_privacy.py"
+collect_ignore_glob = LINUX_FILES if sys.platform == "win32" else ["control/test_win32.py"]
 
 
-def program(name):
-    return shutil.which(name) or lacking(f"{name} is not installed")
-
-
-def shared_path(variable):
-    return Path(os.environ.get(variable) or lacking(f"{variable} is not set")).resolve()
+def pytest_collection_modifyitems(items):
+    needy = [item for item in items if LINUX_FIXTURES & set(item.fixturenames) or item.get_closest_marker("torch")]
+    for item in needy:
+        item.add_marker(pytest.mark.slow)
+    if sys.platform == "win32":
+        items[:] = [item for item in items if item not in needy]
 
 
 @pytest.fixture(autouse=True)
 def private_home(tmp_path_factory, monkeypatch):
     """No test sees the user's display or scrcpy, or writes to their folders."""
     home = tmp_path_factory.mktemp("home")
-    for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME"):
+    for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(home))
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE", "SCRCPY_SERVER_PATH"):
         monkeypatch.delenv(name, raising=False)
@@ -74,6 +78,17 @@ def label_exports():
 @pytest.fixture(scope="session")
 def unity_python():
     return shared_path("TIMBERTAP_UNITY_PYTHON")
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    """Built from a copy, since a build leaves folders behind and packs what an earlier one left."""
+    folder = tmp_path_factory.mktemp("wheel")
+    leftovers = shutil.ignore_patterns(".*", "build", "dist", "runs", "*.egg-info", "__pycache__", "tests", "docs")
+    shutil.copytree(Path(__file__).parent.parent, folder / "source", ignore=leftovers)
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder, folder / "source"]
+    subprocess.run(build, check=True, capture_output=True)
+    return next(folder.glob("*.whl"))
 
 
 @pytest.fixture

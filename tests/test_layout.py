@@ -2,33 +2,75 @@ import ast
 import subprocess
 import sys
 import tomllib
+from graphlib import TopologicalSorter
+from importlib.util import resolve_name
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
-    "basics": set(),
-    "weights": set(),
-    "perception": {"basics"},
-    "control": {"basics"},
-    "policy": {"basics"},
-    "games": {"basics"},
-    "datasets": {"basics", "games", "perception"},
-    "bot": {"basics", "perception"},
-    "app": {"basics", "bot", "weights", "perception", "control", "policy", "games", "datasets"},
+    "basics": (),
+    "weights": (),
+    "perception": ("basics",),
+    "control": ("basics",),
+    "policy": ("basics",),
+    "games": ("basics",),
+    "datasets": ("basics", "games", "perception"),
+    "bot": ("basics", "perception", "control.rig"),
+    "app": ("basics", "bot", "weights", "perception", "control", "policy", "games", "datasets"),
 }
+BOTS_LIBRARIES = {"collections", "dataclasses", "enum", "itertools", "math", "numpy", "statistics", "time", "typing"}
+"""None reaches a device, a file or the terminal."""
+
+
+def imports_of(source, module):
+    """Full names, however they were written and wherever in the file."""
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            origin = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+            yield from (f"{origin}.{alias.name}" for alias in node.names)
+
+
+def modules_of(package):
+    for path in (ROOT / package).rglob("*.py"):
+        module = ".".join(("timbertap", *path.relative_to(ROOT).with_suffix("").parts))
+        yield module, set(imports_of(path.read_text(), module))
+
+
+def forbidden(package, names):
+    allowed = tuple(f"timbertap.{each}." for each in (package, *MAY_IMPORT[package]))
+    return {name for name in names if name.startswith("timbertap") and not f"{name}.".startswith(allowed)}
 
 
 @pytest.mark.parametrize("package", MAY_IMPORT)
 def test_a_package_imports_only_what_it_may(package):
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text())):
-            if isinstance(node, ast.ImportFrom) and node.level == len(path.relative_to(ROOT).parts):
-                imported |= {node.module.split(".")[0]} if node.module else {alias.name for alias in node.names}
-    assert imported <= MAY_IMPORT[package]
-    assert imported or not MAY_IMPORT[package]
+    assert forbidden(package, set().union(*dict(modules_of(package)).values())) == set()
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["import timbertap.app", "from timbertap.app import cli", "from timbertap import app", "from ..app import cli"],
+)
+def test_every_way_to_write_an_import_is_seen(line):
+    assert forbidden("basics", imports_of(line, "timbertap.basics.files"))
+
+
+def test_the_bot_knows_no_device_file_or_terminal():
+    names = set().union(*dict(modules_of("bot")).values())
+    assert {name.partition(".")[0] for name in names} <= BOTS_LIBRARIES | {"timbertap"}
+    assert not [name for name in names if name.startswith(("timbertap.basics.files", "timbertap.basics.folders"))]
+
+
+def test_no_imports_go_in_a_circle():
+    modules = dict(each for package in MAY_IMPORT for each in modules_of(package))
+    needs = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in names}
+        for module, names in modules.items()
+    }
+    assert len(list(TopologicalSorter(needs).static_order())) > len(modules)
 
 
 def test_the_wheel_lists_every_folder_and_every_kind_of_data():

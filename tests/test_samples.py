@@ -22,6 +22,7 @@ def test_a_version_1_dataset():
     assert (report["images"], report["reviewed"], report["boxes"] > 6) == (2, 1, True)
 
 
+@pytest.mark.torch
 def test_a_version_1_policy(tmp_path):
     shutil.copy(SAMPLES / "recording-1/policy.safetensors", tmp_path)
     resumed = in_process("train", "policy", "--out", tmp_path, "--resume", "--steps", 410_000, "--json")

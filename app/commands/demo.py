@@ -14,7 +14,7 @@ DEFAULT_SECONDS = 20.0
 def demo(
     games: options.Games = None,
     seconds: options.Seconds = None,
-    pace: options.PaceOption = options.PlayPace.CAREFUL,
+    pace: options.PaceOption = Pace.CAREFUL,
     record: options.Record = None,
     as_json: options.Json = False,
     seed: options.Seed = 0,
@@ -36,5 +36,5 @@ def demo(
     from ..play.session import Plan
 
     seconds = seconds or (None if games else DEFAULT_SECONDS)
-    plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
+    plan = Plan(games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
     run_demo(plan, seed, delay_ms / 1000, lose_taps, not no_timer, show, animation)

@@ -3,7 +3,6 @@
 import glob
 import sys
 from collections.abc import Callable
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,11 +10,6 @@ import typer
 
 from ...basics.errors import InputError
 from ...bot.pace import Pace
-
-
-class PlayPace(StrEnum):
-    CAREFUL = Pace.CAREFUL
-    FLAT_OUT = Pace.FLAT_OUT
 
 
 def ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
@@ -44,7 +38,7 @@ InputPaths = Annotated[
 ]
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
 Seconds = Annotated[float | None, typer.Option(min=0.1, metavar="S", help="Stop after this long.")]
-PaceOption = Annotated[PlayPace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")]
+PaceOption = Annotated[Pace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")]
 Record = Annotated[Path | None, typer.Option(metavar="DIR", help="Record the run into this new folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else, to standard output.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same games.")]

@@ -26,7 +26,7 @@ def play(
     ] = None,
     games: options.Games = None,
     seconds: options.Seconds = None,
-    pace: options.PaceOption = options.PlayPace.CAREFUL,
+    pace: options.PaceOption = Pace.CAREFUL,
     record: options.Record = None,
     as_json: options.Json = False,
     detector: options.DetectorFile = None,
@@ -46,7 +46,7 @@ def play(
     place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps)
     if back_after and (screen or keys) and not adb:
         raise InputError("--back-after is for Android: add --adb.")
-    plan = Plan(games, seconds, Pace(pace), record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
+    plan = Plan(games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
     session = Session(plan)
     with open_rig(place, session.detector, seconds or float("inf")) as rig:
         session.play(rig, [BackKey(back_after, rig.press_back)] if back_after and rig.press_back else [])

@@ -11,6 +11,7 @@ from ...basics.ending import Ending
 from ...basics.errors import Stopped
 from ...basics.folders import cache_folder
 from ...basics.frame import Area, Pixels
+from ...bot.pilot import RoundResult
 from ...control.clocks import RealClock
 from ...control.rig import Rig
 from ...datasets.media.writing import write_gif
@@ -20,7 +21,6 @@ from ..replay.annotation import PANEL_WIDTH, annotated, shrunk
 from ..replay.moments import Moment
 from ..terminal import messages
 from .bench import Bench
-from .scoreboard import Result
 from .session import Plan, Session
 
 FILM_SIZE, FILM_PERIOD_S, FILM_PICTURES = (270, 480), 0.04, 75
@@ -42,10 +42,12 @@ def run_demo(
         messages.print(f"See what the bot saw: {animation}")
 
 
-def true_results(machine: Machine) -> list[Result]:
+def true_results(machine: Machine) -> list[RoundResult]:
     """From the game itself."""
     rounds = machine.finished + ([machine.round] if machine.round.score and not machine.round.end else [])
-    return [Result(each.score, each.end or Ending.STOPPED, each.score / max(each.played_s, 0.1)) for each in rounds]
+    return [
+        RoundResult(each.score, each.end or Ending.STOPPED, each.score / max(each.played_s, 0.1)) for each in rounds
+    ]
 
 
 class _Film:

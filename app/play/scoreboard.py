@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from rich import box
@@ -10,7 +9,7 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from ...bot.pilot import Pilot
+from ...bot.pilot import Pilot, RoundResult
 from ...perception.reading import Screen
 from ..replay.moments import Moment
 from ..terminal import messages, print_json, results
@@ -18,12 +17,6 @@ from ..terminal import messages, print_json, results
 REFRESH_S = 0.25
 ANNOUNCE_AFTER_S = 2.5
 """A wait longer than the usual one between two rows gets a line of its own."""
-
-
-class Result(NamedTuple):
-    score: int
-    end: str
-    chops_per_s: float
 
 
 class Scoreboard:
@@ -48,7 +41,7 @@ class Scoreboard:
     def close(self) -> None:
         self._live.stop()
 
-    def print_results(self, rounds: Sequence[Result], as_json: bool) -> None:
+    def print_results(self, rounds: Sequence[RoundResult], as_json: bool) -> None:
         times, counts = list(self._work_ms), list(self._work_ms.values())
         median, p99 = np.quantile(times, (0.5, 0.99), weights=counts, method="inverted_cdf") if times else (None, None)
         if as_json:

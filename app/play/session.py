@@ -8,7 +8,7 @@ from pathlib import Path
 from ...basics.errors import Stopped
 from ...bot.loop import Loop, Turn
 from ...bot.pace import Pace
-from ...bot.pilot import Pilot
+from ...bot.pilot import Pilot, RoundResult
 from ...control.rig import Rig
 from ...datasets.recording import RecordingWriter
 from ...perception.detector import Detector
@@ -17,7 +17,7 @@ from ...policy.actor import Actor
 from ..replay.moments import Moment, Witness
 from ..replay.recorder import Recorder
 from ..terminal import messages
-from .scoreboard import Result, Scoreboard
+from .scoreboard import Scoreboard
 
 
 @dataclass(frozen=True)
@@ -37,15 +37,11 @@ class Session:
         self.detector, self._actor = Detector(plan.detector), Actor.load(plan.policy)
         self.pilot = Pilot(self._actor, plan.pace)
 
-    def results(self) -> list[Result]:
-        """As the bot counted them."""
-        return [Result(tally.score, tally.end, tally.chops_per_s) for tally in self.pilot.finished]
-
     def play(
         self,
         rig: Rig,
         observers: Sequence[Callable[[Moment], None]] = (),
-        results: Callable[[], list[Result]] | None = None,
+        results: Callable[[], list[RoundResult]] | None = None,
     ) -> None:
         plan, pilot, witness = self._plan, self.pilot, Witness(self.pilot, self._actor)
         recorder = Recorder(RecordingWriter(plan.record, {"pace": plan.pace}, plan.policy) if plan.record else None)
@@ -67,7 +63,7 @@ class Session:
             messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
         finally:
             pilot.stop()
-            scoreboard.print_results((results or self.results)(), plan.as_json)
+            scoreboard.print_results(results() if results else pilot.results, plan.as_json)
             if recorder.deaths:
                 messages.print(f"The last seconds before each death by branch are in {recorder.deaths[0].parent}")
             if plan.record:

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...basics.ahead import read_ahead
 from ...basics.frame import Frame
 from ...bot.loop import Turn
-from ...bot.pace import Pace
+from ...bot.pace import Mode, Pace
 from ...bot.pilot import Pilot, RoundTally
 from ...datasets.media.reading import Complain, files_of, is_picture, read_frames
 from ...datasets.recording import Recording, is_recording
@@ -17,6 +17,7 @@ from ...perception.watcher import SEARCH_AFTER_S, Watcher
 from ...policy.actor import Actor
 from .log_lines import turn_of
 from .moments import Moment, Witness, still_moment
+from .playback import Playback
 
 
 @dataclass
@@ -54,14 +55,14 @@ class Replay:
         return replace(still_moment(self.detector, self.actor, frame), file=frame.file, index=frame.index)
 
     def _watch(self, frames: Iterator[Frame]) -> Iterator[Moment]:
-        pilot = Pilot(self.actor, Pace.WATCHING)
+        pilot = Pilot(self.actor, mode=Mode.WATCH)
+        playback = Playback(pilot)
         witness, watcher, area = Witness(pilot, self.actor), None, None
         for frame in frames:
             if watcher is None or frame.area != area:
                 watcher = Watcher(self.detector, 0 if frame.index is None else SEARCH_AFTER_S)
             area, sight = frame.area, watcher.look(frame)
-            pilot.see(sight)
-            moment = witness.moment(Turn(sight.time_s, frame, sight, watcher.game_area, None, 0))
+            moment = witness.moment(playback.again(Turn(sight.time_s, frame, sight, watcher.game_area, None, 0)))
             yield replace(moment, file=frame.file, index=frame.index)
         pilot.stop()
         self.rounds += pilot.finished
@@ -70,15 +71,12 @@ class Replay:
         """The stored readings and policy drive the pilot, since only they fit the taps that moved the tree."""
         stored = Actor.load(recording.policy)
         pilot, watcher = Pilot(stored, Pace(recording.header["pace"])), Watcher(self.detector, 0)
-        witness, frames = Witness(pilot, stored), 0
+        playback, witness, frames = Playback(pilot), Witness(pilot, stored), 0
         for line, frame in read_ahead(recording.entries(self.complain, pictures)):
             turn = turn_of(line, frame)
-            if turn.sight:
-                pilot.see(turn.sight)
-            tap = None if turn.held else pilot.act(turn.time_s)
+            moment = witness.moment(playback.again(turn))
             self.taps += turn.tap is not None
-            self.unreproduced_taps += tap != turn.tap
-            moment = witness.moment(replace(turn, tap=tap))
+            self.unreproduced_taps += moment.tap != turn.tap
             self.difference = self._difference(moment, frame, watcher)
             yield replace(moment, file=recording.folder, index=frames)
             frames += turn.sight is not None

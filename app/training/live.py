@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 from ...basics.ending import Ending
 from ...basics.side import ROWS, Side, State
 from ...bot.loop import Loop
-from ...bot.pace import Pace
+from ...bot.pace import Mode
 from ...bot.pilot import Pilot
 from ...control.rig import Rig
 from ...games.envs import Floats
@@ -33,7 +33,7 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
 
     def __init__(self, rig: Rig, detector: Detector, shaping: float) -> None:
         self._shaping = shaping
-        self._pilot = Pilot(self, Pace.LEARNING)
+        self._pilot = Pilot(self, mode=Mode.LEARN)
         self._loop = Loop(rig, Watcher(detector), self._pilot)
         self._untapped: Side | None = None
         self._state: State = (0,) * ROWS

@@ -1,7 +1,7 @@
 """For each game and preset: the env, and the settings that go with it."""
 
 import importlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from ...basics.errors import InputError
 from ...games.hungrycat.env import HUNGRYCAT, SENSES
 from ...games.timberman.env import SIMILAR_BRANCH_ODDS, TIMBERMAN
 from ...games.unity.env import UNITY
-from ...policy.settings import Settings
+from ...policy.settings import CAT, ORIGINAL_CAT, PAPER, UNITY_CAT, Settings
 from .choices import GameName, Preset
 
 FOREIGN_STEP_LIMIT = 10_000
@@ -55,43 +55,11 @@ class Recipe:
     settings: Settings
 
 
-_TIMBERMAN = Settings(envs=32, discount=0.5, entropy=0.02, anneal=True, length=400_000)
-_PAPER = Settings(envs=1, critic_weight=1, epsilon_step=0.001, length=1000, in_episodes=True)
-
-CONTROL = Settings(
-    hidden=(64, 64),
-    envs=16,
-    rollout=16,
-    discount=0.99,
-    learning_rate=0.003,
-    anneal=True,
-    entropy=0.01,
-    gradient_limit=1,
-    length=500_000,
-)
-"""For envs that nobody here wrote."""
-
-LIVE = Settings(envs=1, rollout=4, discount=0.5, learning_rate=0.02, entropy=0.01, length=3000)
-
-_CAT = replace(CONTROL, envs=128, discount=0.97, entropy=0.003, normalise_advantages=True, length=8_000_000)
-_UNITY = replace(_CAT, envs=1, rollout=128, learning_rate=0.005, length=40_000)
-_ORIGINAL_CAT = Settings(
-    hidden=(256, 256),
-    shared=True,
-    envs=1,
-    rollout=1,
-    discount=0.8,
-    learning_rate=2e-7,
-    critic_weight=1,
-    length=20_000,
-    bootstrap_through_death=True,
-)
-
 RECIPES = {
-    (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN), _TIMBERMAN),
-    (GameName.TIMBERMAN, Preset.PAPER): Recipe(Envs(TIMBERMAN, {"shaping": 0.0}), _PAPER),
-    (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, SENSES), _CAT),
-    (GameName.HUNGRYCAT, Preset.ORIGINAL): Recipe(Envs(HUNGRYCAT), _ORIGINAL_CAT),
+    (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN), Settings()),
+    (GameName.TIMBERMAN, Preset.PAPER): Recipe(Envs(TIMBERMAN, {"shaping": 0.0}), PAPER),
+    (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, SENSES), CAT),
+    (GameName.HUNGRYCAT, Preset.ORIGINAL): Recipe(Envs(HUNGRYCAT), ORIGINAL_CAT),
 }
 
 
@@ -111,8 +79,7 @@ def unity_recipe(preset: Preset, build: Path, python: Path | None, time_scale: f
         "time_scale": time_scale,
         "cat": preset is Preset.DEFAULT,
     }
-    # Each env is a whole Unity process.
-    return Recipe(Envs(UNITY, options), _UNITY if preset is Preset.DEFAULT else settings)
+    return Recipe(Envs(UNITY, options), UNITY_CAT if preset is Preset.DEFAULT else settings)
 
 
 def similar(envs: Envs) -> Envs:

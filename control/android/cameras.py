@@ -79,7 +79,8 @@ class Screencap:
         """Nothing runs between pictures."""
 
     def _read_packed(self) -> Pixels:
-        packed = run(self._device, "(screencap | gzip -1) 2>/dev/null")
+        # adbd's output is a terminal, to which gzip will not write.
+        packed = run(self._device, "(screencap | gzip -1 | cat) 2>/dev/null")
         try:
             return parse_screencap(zlib.decompressobj(16 + zlib.MAX_WBITS).decompress(packed, MOST_BYTES))
         except zlib.error as error:

@@ -5,8 +5,8 @@ from statistics import median
 import pytest
 from blind_game import Link, hostile_link, play_blind
 
-from timbertap.bot.chopper import MOST_IN_FLIGHT
 from timbertap.bot.pace import Pace
+from timbertap.bot.shield import MOST_IN_FLIGHT
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,5 +1,4 @@
 import json
-import signal
 import threading
 from pathlib import Path
 
@@ -42,7 +41,7 @@ def test_other_weights_list_the_frames_that_differ(recording, tmp_path):
     assert load_policy(tmp_path / "contrary.safetensors")
     lines = in_process("replay", recording, "--json", "--policy", tmp_path / "contrary.safetensors").succeeded().lines
     assert all(("differs" in line) == bool(line["state"]) for line in lines)
-    assert "0 frames differ" in in_process("replay", recording, "--policy", weights.POLICY).out
+    assert "these weights, 0 frames differ" in in_process("replay", recording, "--policy", weights.POLICY).out
 
 
 def test_a_recording_is_never_overwritten(recording):
@@ -104,7 +103,7 @@ def test_a_stalled_disk_costs_pictures_but_neither_chops_nor_lines(tmp_path, mon
 def test_a_killed_recording_opens(timbertap, tmp_path):
     demo = timbertap.start("demo", "--no-timer", "--record", tmp_path / "run")
     wait_for(lambda: (tmp_path / "run/log.jsonl").exists() and (tmp_path / "run/log.jsonl").stat().st_size > 80_000)
-    demo.signal(signal.SIGKILL)
+    demo.kill()
     entries = list(Recording(tmp_path / "run").entries(print))
     assert entries[-1][0]["t"] - max(line["t"] for line, frame in entries if frame) < 1
     assert "all reproduced" in in_process("replay", tmp_path / "run").succeeded().out

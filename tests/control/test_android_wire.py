@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from phone import h264_encoder
 
+from timbertap.basics.frame import is_black
 from timbertap.control.android.cameras import parse_screencap, read_screenrecord_frame
 from timbertap.control.android.link import LinkError
 from timbertap.control.android.scrcpy_wire import decode, read_packets, touch_message
@@ -82,3 +83,11 @@ def test_damaged_streams_fail_cleanly_and_take_little_memory(clean, parse, place
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2**21
+
+
+def test_a_black_frame_may_have_a_bright_pixel_and_a_gesture_bar():
+    picture = np.zeros((1600, 900, 3), np.uint8)
+    picture[0, 0] = picture[1570:1582, 300:600] = 255
+    assert is_black(picture)
+    picture[:, 300:600] = 40  # A trunk at night.
+    assert not is_black(picture)

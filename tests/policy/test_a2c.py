@@ -49,7 +49,7 @@ def test_a_worker_bootstraps_at_a_time_limit_and_not_through_death():
 
 
 def test_the_target_is_detached_and_the_actors_loss_leaves_the_critic_alone():
-    settings, case = Settings(discount=0.5), rollout([1, 2, 4])
+    settings, case = Settings(discount=0.5, entropy=0), rollout([1, 2, 4])
     network = Network(6, 2, settings)
     actor_loss, critic_loss = losses(network, case, settings)
     actor_loss.backward()

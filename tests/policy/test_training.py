@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 import pytest
-from command import in_process, wait_for
+from command import Command, in_process, wait_for
+from phone import two_phones
 from PIL import Image
 
 from timbertap.app.training.choices import GameName, Preset
@@ -17,8 +18,11 @@ from timbertap.policy.a2c import Learner, Worker
 from timbertap.policy.actor import Actor
 from timbertap.policy.crews import Processes
 from timbertap.policy.network import Network
+from timbertap.policy.settings import Settings
 from timbertap.policy.storage import load_policy
-from timbertap.policy.training import train
+from timbertap.policy.training import settings_of, train
+
+pytestmark = pytest.mark.torch
 
 
 def train_policy(out, *options):
@@ -38,6 +42,27 @@ def test_the_seed_decides_the_weights(tmp_path):
         train_policy(tmp_path / name, "--seed", seed, "--steps", 5000).succeeded()
     first, same, other = ((tmp_path / name / "policy.safetensors").read_bytes() for name in "abc")
     assert first == same != other
+
+
+def test_any_setting_can_be_given_and_is_checked(tmp_path):
+    given = "--learning-rate", 0.02, "--hidden", "16,8", "--no-anneal", "--length", 3, "--in-episodes", "--envs", 2
+    train_policy(tmp_path / "a", *given).succeeded()
+    wanted = Settings(learning_rate=0.02, hidden=(16, 8), anneal=False, length=3, in_episodes=True, envs=2)
+    assert settings_of(load_policy(tmp_path / "a/policy.safetensors")) == wanted
+    train_policy(tmp_path / "b", "--discount", 2).refused("discount", "from 0 to 1")
+    train_policy(tmp_path / "b", "--learning-rate", "nan").refused("learning_rate")
+    train_policy(tmp_path / "b", "--hidden", "wide").refused("64,64")
+
+
+def test_a3c_learns_live_on_two_devices(adb_world, private_home, monkeypatch, tmp_path):
+    """The command of docs/learners.md."""
+    monkeypatch.setenv("HOME", str(private_home))
+    with two_phones(adb_world) as phones, Command(adb_world.enter) as command:
+        devices = "--device", "emulator-5554", "--device", "emulator-5556"
+        trained = command("train", "policy", "--adb", "--algo", "a3c", *devices, "--out", tmp_path, "--steps", 24)
+        assert "worker was lost" not in trained.succeeded().err
+        assert all(phone.touches and not phone.strays for phone in phones)
+    assert load_policy(tmp_path / "policy.safetensors").record["steps"] >= 24
 
 
 def test_a_run_is_resumed_and_never_overwritten(tmp_path):
@@ -93,9 +118,11 @@ def test_any_flat_discrete_env_trains_and_others_are_refused(tmp_path):
 
 
 def test_the_cat_learns_where_its_authors_settings_fail(tmp_path):
-    original = train_policy(tmp_path / "a", "--game", "hungrycat", "--preset", "original", "--steps", 1000)
-    ours = train_policy(tmp_path / "b", "--game", "hungrycat", "--steps", 600_000)
-    assert original.succeeded().lines[-1]["mean_score"] < 0.1
+    """Both get the same steps, from as many games at once. One at a time, the author's would take ten minutes."""
+    steps = "--steps", 600_000
+    original = train_policy(tmp_path / "a", "--game", "hungrycat", "--preset", "original", "--envs", 128, *steps)
+    ours = train_policy(tmp_path / "b", "--game", "hungrycat", *steps)
+    assert original.succeeded().lines[-1]["mean_score"] < 1
     assert ours.succeeded().lines[-1]["mean_score"] > 10
     in_process(
         "cat", "--policy", tmp_path / "b/policy.safetensors", "--animation", tmp_path / "cat.gif", "--seconds", 1

@@ -12,7 +12,7 @@ from phone import PROGRAMS
 
 class AdbWorld:
     def __init__(self, with_adbd, folder):
-        self.folder, self.jar = folder, folder / "scrcpy's $(server); file"
+        self.with_adbd, self.folder, self.jar = with_adbd, folder, folder / "scrcpy's $(server); file"
         self.jar.write_bytes(b"PK" + bytes(90_000))
         for name in PROGRAMS:
             Path(shutil.copy(Path(__file__).with_name("device_program.py"), folder / name)).chmod(0o755)

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from unittest import mock
 
-PROGRAM = Path(sys.executable).with_name("timbertap")
+PROGRAM = Path(sys.executable).with_name("timbertap.exe" if os.name == "nt" else "timbertap")
 
 
 def wait_for(condition, seconds=40):
@@ -48,8 +48,8 @@ class Running(Output):
         with self._out.open("w") as out, self._err.open("w") as err:
             self.process = subprocess.Popen(command, stdout=out, stderr=err, cwd=folder, start_new_session=True)
 
-    out = property(lambda self: self._out.read_text())
-    err = property(lambda self: self._err.read_text())
+    out = property(lambda self: self._out.read_text("utf-8"))
+    err = property(lambda self: self._err.read_text("utf-8"))
     code = property(lambda self: self.process.poll())
 
     def says(self, words):
@@ -65,17 +65,23 @@ class Running(Output):
             os.killpg(self.process.pid, number)
         return self.wait()
 
+    def kill(self):
+        if os.name != "nt":
+            return self.signal(signal.SIGKILL)
+        self.process.kill()  # pip's launcher takes its Python with it.
+        return self.wait()
+
 
 class Command:
     def __init__(self, prefix=()):
-        self._prefix, self._started, self._folder = prefix, [], tempfile.TemporaryDirectory()
+        self._prefix, self._started, self._folder = prefix, [], tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *_):
         for running in self._started:
-            running.signal(signal.SIGKILL)
+            running.kill()
         self._folder.cleanup()
 
     def __call__(self, *arguments):

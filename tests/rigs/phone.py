@@ -2,8 +2,11 @@
 
 import os
 import select
+import signal
 import socket
 import struct
+import subprocess
+import tempfile
 import threading
 import time
 from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
@@ -14,6 +17,7 @@ import av
 import cv2
 import numpy as np
 import pygame
+from needs import program
 
 from timbertap.games.timberman.machine import TICK_S, Machine
 from timbertap.games.timberman.renderer import Renderer
@@ -81,14 +85,14 @@ class Phone:
     def score(self):
         return sum(each.score for each in {*self.machine.finished, self.machine.round})
 
-    def picture(self, size, program=""):
+    def picture(self, size, name=""):
         """BGRA. The game stands in the middle of the screen, and the screen in the middle of `size`."""
         with self._ticked:
             self._ticked.wait_for(lambda: self._art is not None)
         canvas = np.zeros((size[1], size[0], 4), np.uint8)
         width, height = _fitted((9, 16), _fitted(self.size, size))
         left, top = (size[0] - width) // 2, (size[1] - height) // 2
-        if program not in self.black:
+        if name not in self.black:
             canvas[top : top + height, left : left + width] = cv2.resize(self._art, (width, height), interpolation=0)
         return canvas
 
@@ -299,6 +303,28 @@ def showing(phone):
     finally:
         done.set()
         thread.join()
+
+
+@contextmanager
+def two_phones(world):
+    """The second has an adbd of its own, in namespaces of its own, and a relay offers it at port 5557 beside the first."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        other = stack.enter_context(closing(type(world)(world.with_adbd, folder)))
+        relay = folder / "relay"
+        for inside, ends in (
+            (other, (f"UNIX-LISTEN:{relay},fork", "TCP:127.0.0.1:5555,nodelay")),
+            (world, ("TCP-LISTEN:5557,bind=127.0.0.1,fork,reuseaddr,nodelay", f"UNIX:{relay}")),
+        ):
+            process = stack.enter_context(
+                subprocess.Popen([*inside.enter, program("socat"), *ends], start_new_session=True)
+            )
+            stack.callback(os.killpg, process.pid, signal.SIGKILL)
+        world.wait_for_device()
+        yield [
+            stack.enter_context(closing(Phone(each, "stock", seed, timed=False)))
+            for seed, each in enumerate((world, other))
+        ]
 
 
 def h264_encoder(size):
