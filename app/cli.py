@@ -28,6 +28,7 @@ train = typer.Typer(help="Train the detector or a policy.", no_args_is_help=True
 for command in (demo.demo, play.play, replay.replay, doctor.doctor, game.game, cat.cat):
     app.command()(command)
 train.command()(train_detector.detector)
+train.command()(train_detector.reader)
 train.command()(train_policy.policy)
 app.add_typer(label.label, name="label")
 app.add_typer(train, name="train")

@@ -46,8 +46,8 @@ class Lens:
     def view(self, frame: Frame) -> Pixels:
         """A BGR picture, black where the frame does not reach."""
         view = np.zeros((self.size[1], self.size[0], 3), np.uint8)
-        part, scale = frame.cropped(self.area), self._scale
-        left, right = (round((x - self.area.left) * scale) for x in (part.area.left, part.area.right))
+        part, scale, across = frame.cropped(self.area), self._scale, self.size[0] / self.area.width
+        left, right = (round((x - self.area.left) * across) for x in (part.area.left, part.area.right))
         top, bottom = (round((y - self.area.top) * scale) for y in (part.area.top, part.area.bottom))
         target = view[top:bottom, left:right]
         if target.size and part.pixels.size:
@@ -55,9 +55,10 @@ class Lens:
             # A few samples a pixel: nearly as smooth as INTER_AREA alone, in a tenth of its time. In a large frame
             # neighbours are too alike for blending them to add anything.
             sampling = cv2.INTER_NEAREST_EXACT if scale < 1 / 6 else cv2.INTER_LINEAR
+            shrinks = min(scale, across) < 0.5
             twice = 2 * size[0], 2 * size[1]
-            doubled = cv2.resize(part.pixels, twice, interpolation=sampling) if scale < 0.5 else part.pixels
-            small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA if scale < 0.5 else cv2.INTER_LINEAR)
+            doubled = cv2.resize(part.pixels, twice, interpolation=sampling) if shrinks else part.pixels
+            small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
             target[:] = cv2.cvtColor(small, cv2.COLOR_BGRA2BGR) if small.shape[2] == 4 else small
         return view
 

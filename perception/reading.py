@@ -37,6 +37,7 @@ class Reading:
     """Only where it is safe to press: beside a tombstone, or on a title screen."""
     covers: tuple[Box, ...] = ()
     """What hides part of the game. Rows behind these are unknown."""
+    counter: Box | None = None
     score: int | None = None
     """The number on the counter."""
     timer: float | None = None

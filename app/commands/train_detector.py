@@ -1,7 +1,7 @@
-"""`timbertap train detector`."""
+"""`timbertap train detector` and `timbertap train reader`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -11,6 +11,7 @@ from ..terminal import messages, progress_bar
 from . import options
 
 STEPS_FROM_SCRATCH, STEPS_TO_FINE_TUNE = 18_000, 1_000
+READER_STEPS = {"counter": 12_000, "timer": 6_000}
 
 
 def detector(
@@ -63,3 +64,34 @@ def detector(
     if tuning:
         tuning.compare(out / "detector.onnx")
     messages.print(f"Wrote the weights. Play with them by: --detector {out / 'detector.onnx'}")
+
+
+def reader(
+    gauge: Annotated[Literal["counter", "timer"], typer.Argument(help="Which one.")],
+    out: options.Out,
+    steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Batches of 64 pictures.")] = None,
+    seed: options.Seed = 0,
+) -> None:
+    """Train the reader of the counter or of the timer bar anew, on drawings.
+
+    This is how the shipped ones were made. It takes a few minutes.
+
+    Example: timbertap train reader counter --out my-weights
+    """
+    path = out / f"{gauge}.onnx"
+    if path.exists():
+        raise InputError(f"{path} exists, and is never replaced: give --out another folder.")
+    import torch
+
+    from ...datasets.synthetic.strips import CounterStrips, TimerStrips
+    from ...perception.training.job import Job
+    from ...perception.training.readers import CounterReader, TimerReader, train_reader
+
+    torch.manual_seed(seed)
+    torch.set_num_threads(1)  # The networks are too small to share out.
+    network, strips = (CounterReader(), CounterStrips) if gauge == "counter" else (TimerReader(), TimerStrips)
+    job = Job(steps or READER_STEPS[gauge], seed, subcommand=f"reader {gauge}")
+    with progress_bar("Training", job.steps) as report:
+        for step, loss in train_reader(network, strips(seed), path, job):
+            report(step, f"loss {loss:.2f}")
+    messages.print(f"Wrote {path}. To play with it, put it in place of the one in {weights.DETECTOR.parent}")

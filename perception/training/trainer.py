@@ -18,11 +18,10 @@ from ...basics.frame import Pixels
 from ..boxes import Box
 from .export import as_input
 from .job import Job
-from .muon import Muon
+from .learning import Learner, fastest_precision
 from .network import DetectionModel, load_weights, save_network
 
 BATCH = 32
-WARM_UP_STEPS = 100
 FINE_TUNING_PACE = 0.25
 FINE_TUNING_REACH = 0.6
 """The share of the way to the fine-tuned weights that is kept. The rest adds little, and costs other games most."""
@@ -66,7 +65,7 @@ def train_detector(
 
     `examples` gives the pictures for a seed.
     """
-    steps, seed, from_scratch = job.steps, job.seed, not job.fine_tunes
+    steps = job.steps
     torch.set_num_threads(max(1, (os.cpu_count() or 2) - 1))  # One core draws the pictures.
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
     network = network.to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
@@ -80,58 +79,32 @@ def train_detector(
         job.check_made(checkpoint)
         load_weights(both, checkpoint)
     done, saved_s = int(averaged.n_averaged), time.perf_counter()
-    optimisers, top_pace = _optimisers(network), 1 if from_scratch else FINE_TUNING_PACE
+    learner = Learner(network, FINE_TUNING_PACE if job.fine_tunes else 1)
 
     def save_checkpoint() -> None:
         tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
         write_atomically(checkpoint, safetensors.torch.save(tensors, job.mark))
 
-    batches = DataLoader(_Batches(examples, seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
+    batches = DataLoader(_Batches(examples, job.seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
     try:
         for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
-            pace = top_pace * min(1, (step - done) / WARM_UP_STEPS) * min(1, 0.02 + 1.6 * (1 - step / steps))
-            loss = _learn(network, optimisers, pace, {name: tensor.to(device) for name, tensor in batch.items()})
+            loss = _loss(network, {name: tensor.to(device) for name, tensor in batch.items()})
+            learner.learn(loss, step - done, step / steps)
             averaged.update_parameters(network)
             if time.perf_counter() - saved_s > CHECKPOINT_S:
                 save_checkpoint()
                 saved_s = time.perf_counter()
-            yield step, loss
+            yield step, loss.item()
     except KeyboardInterrupt:
         save_checkpoint()
         raise
     save_checkpoint()  # Should the export fail, the training is not lost.
     network.load_state_dict(averaged.module.state_dict())
-    if not from_scratch:
+    if job.fine_tunes:
         for name, tensor in start.items():
             network.state_dict()[name].lerp_(tensor, 1 - FINE_TUNING_REACH)
     save_network(network, out, job.history())
     checkpoint.unlink(missing_ok=True)
-
-
-def _learn(network: DetectionModel, optimisers: list[torch.optim.Optimizer], pace: float, batch: Batch) -> float:
-    loss = _loss(network, batch)
-    network.zero_grad()
-    loss.backward()
-    torch.nn.utils.clip_grad_norm_(network.parameters(), 10)
-    for optimiser in optimisers:
-        optimiser.param_groups[0]["lr"] = optimiser.defaults["lr"] * pace
-        optimiser.step()
-    return loss.item()
-
-
-def _optimisers(network: DetectionModel) -> list[torch.optim.Optimizer]:
-    """Muon for the inner convolutions, where it needs far fewer pictures than Adam, and Adam for the rest."""
-    inner, others = [], []
-    for name, parameter in network.named_parameters():
-        (inner if name.endswith(".conv.weight") and parameter.requires_grad else others).append(parameter)
-    return [Muon(inner, lr=0.01, weight_decay=0.03), torch.optim.AdamW(others, lr=0.004, weight_decay=0)]
-
-
-def fastest_precision(pixels: torch.Tensor) -> torch.autocast:
-    """bfloat16 halves the time on a processor that has it, and multiplies it on one that has not."""
-    # Older versions of torch have no public way to ask, and train in float32.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.autocast("cpu", enabled=pixels.is_cpu and bool(capabilities.get("avx512_bf16")))
 
 
 def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:
