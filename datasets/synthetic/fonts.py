@@ -21,10 +21,10 @@ Font = dict[str, Pixels]
 # Each digit's forms, as strokes through the points of a keypad:   7 8 9
 # The middle row is the waist. "a" and "b" lie above the waist,    4 5 6
 # left and right, and "c" and "d" below it.                        1 2 3
-# "e" ends a hook that leaves the lower bowl open, and "f" a flag.
+# "e" ends a hook that leaves the lower bowl open, "f" the sloping flag of a 1, and "t" a level one.
 _FORMS = {
     "0": ("79317",),
-    "1": ("82", "82", "f82", "f82", "782", "782", "f82 13", "782 13"),
+    "1": ("82", "82", "f82", "f82", "t82", "t82", "f82 13", "t82 13"),
     "2": ("796413", "796413", "a796413", "a79bc13", "79bc13", "a7913", "7961 13"),
     "3": ("7931 46", "7931 56", "7931 56", "a7931e 56", "795 5631", "795 5631e", "796 56 5631"),
     "4": ("746 93", "746 93", "7cd 93", "7cd 93", "9cd 93", "39cd", "84cd 93", "94cd 93", "746 b3", "74cd b3"),
@@ -73,7 +73,7 @@ def _printed(file: Path | None, character: str) -> Pixels:
 def _penned(rng: Random) -> Font:
     """From thin lines to blocks whose holes are one cell wide."""
     rows = rng.choice((5, 5, 7, 7, 8, 9, 10, 11, 12, 14, 16, 21, 42))
-    columns = max(3, round(rows * rng.uniform(0.42, 1.25)))
+    columns = max(3, round(rows * rng.uniform(0.42, rng.choice((0.8, 1.25, 1.25)))))
     thickest = (rows - 2 * max(1, rows // 14)) // 3, (columns - max(1, rows // 14)) // 2
     heaviness = rng.choice((1, rng.random(), rng.uniform(0.5, 1)))
     pen = [max(1, rows // 14, round(most * heaviness * rng.choice((1, 1, 0.7)))) for most in thickest]
@@ -109,7 +109,11 @@ def _keypad(rng: Random, width: int, height: int, waist: int, pen: list[int]) ->
     places = {"7": (0, 0), "8": (middle, 0), "9": (width, 0), "4": (0, waist), "5": (middle, waist)}
     places |= {"6": (width, waist), "1": (0, height), "2": (middle, height), "3": (width, height)}
     places |= {"a": (0, hook), "b": (width, hook), "c": (0, low), "d": (width, low)}
-    return places | {"e": (0, height - tail), "f": (0, max(1, round(height * rng.uniform(0.1, 0.3))))}
+    return places | {
+        "t": (max(0, middle - max(1, round(height * rng.uniform(0.1, 0.22)))), 0),
+        "e": (0, height - tail),
+        "f": (0, max(1, round(height * rng.uniform(0.1, 0.3)))),
+    }
 
 
 def _rounded(points: list[tuple[int, int]], radius: int, rng: Random) -> list[tuple[float, float]]:

@@ -19,7 +19,7 @@ def any_score(rng: Random) -> str:
 
 def wild_number(rng: Random, font: Font, text: str, height: float) -> Surface:
     """`height` is that of the ink, without its outline."""
-    rim = rng.choice((0, 0, 2, 3, 3, 4, 5))
+    rim = rng.choice((0, 0, 2, 3, 3, 4, 4, 5))
     gap, widest = rng.randint(2, 8) + rng.randint(0, rim), max(font[digit].shape[1] for digit in "08")
     even = rng.random() < 0.35
     cells = [max(widest * even, font[each].shape[1]) + gap for each in text]
@@ -52,9 +52,8 @@ class Bar(NamedTuple):
     """Without one, nothing shows how long a full bar is."""
 
 
-def wild_timer(rng: Random) -> Bar:
-    framed = rng.random() < 0.6
-    width = round(UNIT * (rng.uniform(1.2, 2.2) if framed else rng.uniform(1.3, 4.2)))
+def wild_timer(rng: Random, framed: bool) -> Bar:
+    width = round(UNIT * (rng.uniform(1.2, 2.2) if framed else rng.uniform(rng.choice((1.3, 2.8)), 4.2)))
     height = round(UNIT * (rng.uniform(0.24, 0.48) if framed else rng.uniform(0.1, 0.34)))
     border = rng.randint(2, min(6, height // 3 - 1)) if framed else rng.choice((0, 0, 1))
     radius = rng.choice((0, rng.randint(0, 7), height // 2))

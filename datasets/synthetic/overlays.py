@@ -36,7 +36,7 @@ class Overlays:
         self._radius, self._outline = rng.choice((2, 4, 4, 6, 20)), rng.choice((0, 1, 1, 2))
         self.labels: list[tuple[Kind, FRect]] = []
 
-    def hud(self, timer: bool, counter: Surface | None, leaving: bool) -> None:
+    def hud(self, timer: bool, counter: Surface | None, leaving: bool, branches: list[FRect]) -> None:
         """After a death the HUD is `leaving`: it slides out of the picture. What is left of the bar is no timer."""
         rng = self._rng
         y = max(self._game.top, self._foot_y - 6 * UNIT) + UNIT * rng.uniform(0.15, 0.65)
@@ -44,9 +44,12 @@ class Overlays:
             size = UNIT * rng.uniform(0.28, 0.48)
             x = self._x + rng.choice((1.17, 1.17, -1.17, rng.uniform(-1.5, 2.3))) * UNIT
             blit_centred(self._canvas, self._button(rng.choice(("pause", "gear")), size, size), x, y)
-        across_the_tree = self._foot_y - UNIT * rng.uniform(2.1, 4.5)
-        bar_y = rng.choices((y, y + rng.random() * 1.2 * UNIT, across_the_tree, self._below(0.6)), (55, 20, 19, 6))[0]
-        bar = wild_timer(rng).sprite
+        # A long bar across the tree may hide just where a branch joins the trunk.
+        high = [each for each in branches if self._game.top < each.top < self._foot_y - 2.4 * UNIT]
+        hidden = rng.choice(high) if high else FRect(0, self._foot_y - 4 * UNIT, 0, UNIT)
+        across = hidden.top + hidden.height * rng.uniform(0.35, 0.9)
+        bar_y = rng.choices((y, y + rng.random() * 1.6 * UNIT, across, self._below(0.6)), (58, 15, 23, 4))[0]
+        bar = wild_timer(rng, framed=rng.random() < (0.15 if bar_y == across else 0.72)).sprite
         if timer:
             self._put(Kind.TIMER, bar, self._x + rng.choice((0, 0, rng.uniform(-20, 20))), bar_y)
         elif leaving and rng.random() < 0.4:

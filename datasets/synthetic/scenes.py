@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterator
 from random import Random
 
-from pygame import FRect, Rect, Surface
+from pygame import FRect, Rect, Surface, draw
 
 from ...basics.frame import Pixels
 from ...games.art.backdrops import draw_cloud
 from ...games.art.characters import Pose, draw_smoke
-from ...games.art.paint import UNIT, any_colour, faded, pixels_of, shade
+from ...games.art.paint import UNIT, any_colour, blank, blit_centred, faded, pixels_of, shade
 from ...games.art.trees import Tree
 from ...perception.boxes import TRUNK_BOX_WIDTHS, TRUNK_PIXELS, Box, Kind
 from . import wild_art
@@ -25,18 +25,18 @@ LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
 SCREENS = {
-    "play": 64,
+    "play": 68,
     "start": 6,
     "title": 4,
-    "dying": 6,
+    "dying": 9,
     "over": 10,
-    "shop": 4,
-    "dialog": 5,
+    "shop": 3,
+    "dialog": 4,
     "empty": 3,
-    "no game": 6,
-    "jumble": 9,
+    "no game": 5,
+    "jumble": 8,
 }
-COVERED_SHARE = 0.13
+COVERED_SHARE = 0.12
 
 Placed = tuple[Kind, FRect]
 
@@ -51,11 +51,11 @@ class Scenes:
 
     def __init__(self, seed: int) -> None:
         self._rng = rng = Random(seed)
-        self._worlds = wild_art.Pool(wild_art.wild_world, rng, uses=12)
+        self._worlds = wild_art.Pool(wild_art.wild_world, rng, uses=15)
         self._characters = wild_art.Pool(wild_art.wild_character, rng, uses=10)
         self._tombstones = wild_art.Pool(wild_art.wild_tombstone, rng, uses=4)
-        self._fonts = wild_art.Pool(wild_font, rng, uses=10)
-        self._clutter = wild_art.Pool(lambda rng: draw_clutter(rng, wild_art.BACKDROP_SIZE), rng, uses=20)
+        self._fonts = wild_art.Pool(wild_font, rng, uses=30)
+        self._clutter = wild_art.Pool(lambda rng: draw_clutter(rng, wild_art.BACKDROP_SIZE), rng, uses=50)
 
     def __iter__(self) -> Iterator[tuple[Pixels, list[Box]]]:
         while True:
@@ -100,7 +100,9 @@ class Scenes:
     def _game_area(self, x: float, foot_y: float) -> Rect:
         rng = self._rng
         half = UNIT * rng.choice((1.47, 1.47, rng.uniform(1.4, 2.6), 5))
-        above = UNIT * rng.choice((rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(3.4, 7), 7))
+        above = UNIT * rng.choice(
+            (rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(4.1, 4.6), rng.uniform(3.4, 6), 7)
+        )
         return Rect(x - half, foot_y - above, 2 * half, above + UNIT * rng.uniform(0.7, 1.5))
 
     def _blit_anywhere(self, canvas: Surface, picture: Surface) -> None:
@@ -123,18 +125,21 @@ class Scenes:
             # One that touches the trunk is easily taken for a branch.
             place = x + rng.choice((-1, 1)) * UNIT * rng.uniform(0.6, 1.2) - 12, foot_y - UNIT * rng.uniform(1.5, 4.5)
             draw_cloud(canvas, rng, place, shade(any_colour(rng), rng.uniform(0.7, 1)))
+        is_usual = wild_art.has_usual_rows(tree)
         side, chopping = rng.choice((-1, 1)), screen in ("play", "dying") and rng.random() < 0.85
         lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
         # In some games he may stand in front of a branch.
-        stands_clear = screen in ("play", "start", "title") and lift < 0.5 and rng.random() < 0.75
-        rows = self._branch_sides(side if stands_clear else 0)
+        stands_clear = screen in ("play", "start", "title") and lift < 0.5 and rng.random() < (0.9 if is_usual else 0.5)
+        rows = self._branch_sides(side if stands_clear else 0, crowded=rng.random() < (0.1 if is_usual else 0.5))
         if screen in ("dying", "over") and rng.random() < 0.5:
             rows[:2] = side, 0
         labels = self._draw_tree(canvas, tree, rows, x, foot_y, lift)
         if game.width > 5 * UNIT and rng.random() < 0.5:
             decoy_x = x + rng.choice((-1, 1)) * UNIT * rng.uniform(3.2, 4)
-            labels += self._draw_tree(canvas, tree, self._branch_sides(0), decoy_x, foot_y + rng.uniform(0, 30), 0)
-        if rng.random() < (0.75 if chopping else 0.2 * (screen == "over")):
+            labels += self._draw_tree(
+                canvas, tree, self._branch_sides(0, crowded=False), decoy_x, foot_y + rng.uniform(0, 30), 0
+            )
+        if rng.random() < ((0.92 if is_usual else 0.7) if chopping else 0.2 * (screen == "over")):
             self._draw_debris(canvas, tree, x, foot_y, side)
         if screen != "empty":
             dead = screen == "over" or (screen == "dialog" and rng.random() < 0.4)
@@ -142,7 +147,7 @@ class Scenes:
                 canvas, x + side * tree.width / 2, foot_y, side, dead, smoking=screen == "dying"
             )
         overlays = Overlays(canvas, rng, game, (x, foot_y))
-        self._draw_overlays(overlays, screen, foot_y)
+        self._draw_overlays(overlays, screen, foot_y, [place for kind, place in labels if kind is Kind.BRANCH])
         # A branch behind debris keeps its box, so the detector learns to infer it. One behind a board does not.
         boards = [place.inflate(UNIT / 2, 0) for kind, place in overlays.labels if kind is Kind.MENU]
         labels = [label for label in labels if not any(board.contains(label[1]) for board in boards)]
@@ -158,10 +163,10 @@ class Scenes:
             if kind is Kind.MENU or not any(_hides(board, place, 0.5) for board in boards)
         ]
 
-    def _branch_sides(self, free_side: int) -> list[int]:
-        """From the ground up. Some games allow branches in adjacent rows."""
+    def _branch_sides(self, free_side: int, crowded: bool) -> list[int]:
+        """From the ground up. A `crowded` tree may have branches in adjacent rows."""
         rng = self._rng
-        crowded, density, rows = rng.random() < 0.3, rng.choice((0.82, 0.82, 0.5, 0.5, 0.15)), [rng.choice((0, 0, 1))]
+        density, rows = rng.choice((0.82, 0.82, 0.82, 0.5, 0.5, 0.2)), [rng.choice((0, 0, 1))]
         for _ in range(13):
             rows.append(rng.choice((-1, 1)) if (crowded or not rows[-1]) and rng.random() < density else 0)
         return [0 if rows[1] == free_side else rows[1], *rows[2:]]
@@ -181,7 +186,10 @@ class Scenes:
 
     def _draw_debris(self, canvas: Surface, tree: Tree, x: float, foot_y: float, player: int) -> None:
         rng = self._rng
-        climb, spin = rng.uniform(-0.3, 0.9), rng.uniform(8, 110) * rng.choice((1, 1, -1))
+        climb, spin = (
+            rng.uniform(-0.4, rng.choice((0.2, 0.9, 0.9))),
+            rng.uniform(8, rng.choice((45, 110))) * rng.choice((1, 1, -1)),
+        )
         for _ in range(rng.choice((1, 1, 1, 2, 2, 2, 2, 3, 4, 7, 12))):
             way = -player if rng.random() < 0.8 else player
             flown = rng.choice((rng.uniform(0.1, 2.1), rng.uniform(0.5, 1.5)))
@@ -206,18 +214,22 @@ class Scenes:
             away = character.width / 2 + UNIT * rng.uniform(-0.08, rng.choice((0.3, 0.65)))
             place = character.draw(canvas, bark_x + side * away, foot_y, side, rng.choice(list(Pose)))
         labels = [(Kind.TOMBSTONE if dead else Kind.PLAYER, place)]
-        if rng.random() < (0.85 if smoking else 0.25 * dead):
-            smoke = draw_smoke(canvas, rng, *place.center, rng.uniform(14, 36), rng.uniform(0.16, 0.75))
+        if rng.random() < (0.95 if smoking else 0.25 * dead):
+            smoke = draw_smoke(canvas, rng, *place.center, rng.uniform(18, 36), rng.uniform(0.25, 0.75))
+            if rng.random() < 0.6:  # A haze that pales the figure itself.
+                haze = blank(*(side * rng.uniform(0.6, 1.1) for side in place.size))
+                draw.ellipse(haze, (230, 226, 228, rng.randint(50, 150)), haze.get_rect())
+                blit_centred(canvas, haze, place.centerx + rng.uniform(-6, 6), place.centery + rng.uniform(-6, 6))
             labels.append((Kind.SMOKE, FRect(smoke)))
         return labels
 
-    def _draw_overlays(self, overlays: Overlays, screen: str, foot_y: float) -> None:
+    def _draw_overlays(self, overlays: Overlays, screen: str, foot_y: float, branches: list[FRect]) -> None:
         rng = self._rng
         timer_odds = {"play": 0.85, "start": 0.6, "dialog": 0.7, "dying": 0.1, "over": 0.1, "empty": 0.5}
         if screen in timer_odds and (screen != "over" or rng.random() < 0.3):
             counter = wild_number(rng, self._fonts.pick(), any_score(rng), UNIT * rng.uniform(0.16, 0.42))
             shown = counter if rng.random() < 0.85 else None
-            overlays.hud(rng.random() < timer_odds[screen], shown, leaving=screen in ("dying", "over"))
+            overlays.hud(rng.random() < timer_odds[screen], shown, screen in ("dying", "over"), branches)
         if screen == "title":
             under = overlays.logo()
             if rng.random() < 0.9:

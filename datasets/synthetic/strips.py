@@ -9,6 +9,7 @@ import numpy as np
 import pygame
 from pygame import FRect, Rect, Surface, draw
 
+from ...games.art import widgets
 from ...games.art.paint import UNIT, any_colour, blit_centred, lettering, pixels_of
 from ...perception.hud import COUNTER_HEIGHT, COUNTER_STRIP_HEIGHT, TIMER_MARGINS, TIMER_STRIP_SIZE, Strip
 from . import wild_art
@@ -90,6 +91,12 @@ class CounterStrips(_Strips):
         if rng.random() < 0.12:  # Another line of the HUD, just above or below.
             words = lettering(any_word(rng), round(number.height * rng.uniform(0.8, 1.4)), any_colour(rng, 0.6), 1)
             blit_centred(canvas, words, x, y + rng.choice((-1, 1)) * ((number.height + words.height) / 2 + 2))
+        if rng.random() < 0.06:  # A small badge beside it.
+            face = lettering(any_word(rng, 4), round(number.height * 0.55))
+            badge = widgets.draw_button(face, (face.width + 8, number.height * 0.65), any_colour(rng), 9, 0)
+            blit_centred(
+                canvas, badge, x + (number.width + badge.width) / 2 + rng.uniform(4, 12) * scale, y + 4 * scale
+            )
         if flaw != "absent":
             place = blit_centred(canvas, number, x, y)
             if flaw == "covered":
@@ -105,7 +112,7 @@ class TimerStrips(_Strips):
 
     def _draw(self) -> Strip:
         rng = self._rng
-        sprite, well, has_track = wild_timer(rng)
+        sprite, well, has_track = wild_timer(rng, framed=rng.random() < 0.6)
         zoom = rng.choice((1, 2))
         sprite = pygame.transform.scale_by(sprite, zoom)
         across, down = TIMER_MARGINS

@@ -39,7 +39,14 @@ class Pool(Generic[Art]):
 def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
     """Half have the proportions of the original game. A row is never higher than UNIT, nor a trunk wider."""
     usual = rng.random() < 0.5
-    branch = rng.choice((*BRANCHES, *["leafy"] * (9 if usual else 1), "slab", "pipe" if usual else "sprig"))
+    branch = rng.choice(
+        (
+            *BRANCHES,
+            *["leafy"] * (9 if usual else 1),
+            "slab",
+            *(["pipe"] if usual else ["sprig", "sprig", "sprig", "block", "slab"]),
+        )
+    )
     row_widths = rng.uniform(0.68, 0.78) if usual else rng.choice((rng.uniform(0.5, 1.1), rng.uniform(0.8, 2)))
     width = round(UNIT / max(1, row_widths))
     row_height = round(width * row_widths)
@@ -66,6 +73,10 @@ def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
     return trees.Tree(style, rng)
 
 
+def has_usual_rows(tree: trees.Tree) -> bool:
+    return 0.67 < tree.row_height / tree.width < 0.79
+
+
 def wild_world(rng: Random) -> tuple[Surface, trees.Tree]:
     """A backdrop and a tree. Often they share a tint, as in night and winter themes, which hides branches."""
     tint, unity = any_colour(rng), rng.choice((0, 0, 0.3, 0.5, 0.7))
@@ -76,7 +87,9 @@ def wild_world(rng: Random) -> tuple[Surface, trees.Tree]:
     leaves = shade(colour(0.3), rng.choice((0, 0, 0, 0.7)))
     tree = wild_tree(rng, shade(colour(0.3), rng.uniform(-0.1, 0.3)), leaves)
     plain = rng.random() < 0.13
-    layers = tuple(name for name in backdrops.LAYERS if not plain and rng.random() < (0.45 if name == "woods" else 0.3))
+    layers = tuple(
+        name for name in backdrops.LAYERS if not plain and rng.random() < (0.42 if name in ("woods", "firs") else 0.28)
+    )
     style = backdrops.BackdropStyle((colour(0), shade(colour(), rng.uniform(0, 0.6))), colour(), colour(), layers)
     backdrop = backdrops.draw_backdrop(style, rng, BACKDROP_SIZE, BACKDROP_HORIZON)
     if plain and rng.random() < 0.6:

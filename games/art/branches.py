@@ -109,21 +109,22 @@ def _block(sprite: Surface, style: TreeStyle, rng: Random) -> None:
 def _sprig(sprite: Surface, style: TreeStyle, rng: Random) -> None:
     """A thick limb that bends up into a few large leaves."""
     width, height = sprite.size
-    thick, low, rim = height * rng.uniform(0.16, 0.34), height * rng.uniform(0.66, 0.82), shade(style.leaves, -0.7)
-    limb, tuft = blank(width, height), pygame.Vector2(width * rng.uniform(0.5, 0.72), height * rng.uniform(0.35, 0.5))
+    thick, low, rim = height * rng.uniform(0.14, 0.32), height * rng.uniform(0.66, 0.88), shade(style.leaves, -0.7)
+    wood = shade(style.bark, rng.uniform(-0.2, 0.15))
+    limb, tuft = blank(width, height), pygame.Vector2(width * rng.uniform(0.5, 0.72), height * rng.uniform(0.28, 0.5))
     elbow = (width * rng.uniform(0.3, 0.5), low - height * rng.uniform(-0.05, 0.15))
-    draw.line(limb, style.bark, (0, low), elbow, round(thick))
+    draw.line(limb, wood, (0, low), elbow, round(thick))
     for end in (tuft, (width * rng.uniform(0.7, 1), low - height * rng.uniform(0, 0.3))):
-        draw.line(limb, style.bark, elbow, end, round(thick * 0.7))
+        draw.line(limb, wood, elbow, end, round(thick * 0.7))
     dapple(limb, rng, 12, (14, 2), 0.4)
     blit_centred(sprite, outlined(limb, 1, shade(style.bark, -0.7)), width / 2, height / 2)
-    leaves, spread = rng.randint(4, 9), rng.uniform(90, 160)
+    leaves, spread = rng.randint(4, 9), rng.uniform(80, 160)
     for leaf in range(leaves):
         along = pygame.Vector2(0, -tuft.y * rng.uniform(0.9, 1.15)).rotate(spread * (2 * leaf / (leaves - 1) - 1))
         along.x *= 1.2
         across = along.rotate(90) * rng.uniform(0.18, 0.3)
         corners = [tuft, tuft + along * 0.6 + across, tuft + along, tuft + along * 0.6 - across]
-        draw.polygon(sprite, shade(style.leaves, rng.uniform(-0.15, 0.25)), corners)
+        draw.polygon(sprite, shade(style.leaves, rng.uniform(-0.1, 0.35)), corners)
         draw.polygon(sprite, rim, corners, 1)
 
 
