@@ -12,7 +12,7 @@ ROOT = Path(__file__).parent.parent
 MAY_IMPORT = {
     "basics": (),
     "weights": (),
-    "perception": ("basics",),
+    "perception": ("basics", "weights"),
     "control": ("basics",),
     "policy": ("basics",),
     "games": ("basics",),
