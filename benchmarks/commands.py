@@ -80,6 +80,7 @@ def label() -> None:
         for each in dataset.labels():
             dataset.save(replace(each, reviewed=True))
         timed("label check", size, "label", "check", frames)
+        timed("label check", f"{size}, again", "label", "check", frames)
         timed("label export", size, "label", "export", frames, "--format", "yolo", "--out", export)
         timed("label import", size, "label", "import", export, "--into", folder / f"again{count}")
         page(frames, f"{len(dataset.labels()):,} frames")
@@ -95,7 +96,6 @@ def page(frames: Path, size: str) -> None:
             started_s = time.perf_counter()
             tab.keyboard.press("d") if times_s else tab.goto(re.findall(r"http\S+", server.err)[0])
             tab.wait_for_function(shown, arg=number)
-            tab.evaluate("document.getElementById('picture').decode()")
             times_s.append(time.perf_counter() - started_s)
     row("`label serve`: opening the page", size, f"{times_s[0]:.2f}", "")
     row("`label serve`: the slowest of 30 steps", size, f"{max(times_s[1:]):.2f}", "")

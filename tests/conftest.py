@@ -76,6 +76,11 @@ def label_exports():
 
 
 @pytest.fixture(scope="session")
+def label_cases(label_exports):
+    return label_exports.with_name("label-cases")
+
+
+@pytest.fixture(scope="session")
 def unity_python():
     return shared_path("TIMBERTAP_UNITY_PYTHON")
 

@@ -46,5 +46,5 @@ def test_a_version_1_detector():
 def test_a_later_version_is_refused(tmp_path, sample, file, command):
     shutil.copytree(SAMPLES / sample, tmp_path / sample)
     path = tmp_path / sample / file
-    path.write_text(path.read_text().replace("1", "2", 1))
-    in_process(*command, tmp_path / sample).refused("format 2", "upgrade")
+    path.write_text(path.read_text().replace("1", "9", 1))
+    in_process(*command, tmp_path / sample).refused("format 9", "upgrade")

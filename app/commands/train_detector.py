@@ -41,10 +41,9 @@ def detector(
     from ...perception.training.job import Job, fingerprint
     from ...perception.training.network import build_network, load_weights
     from ...perception.training.trainer import train_detector
-    from ...policy.actor import Actor
     from ..labeling.fine_tuning import FineTuning
 
-    tuning = FineTuning(Dataset(dataset), Detector(weights.DETECTOR), Actor.load(weights.POLICY)) if dataset else None
+    tuning = FineTuning(Dataset(dataset), Detector(weights.DETECTOR)) if dataset else None
     network, fine_tunes = build_network(model, seed), bool(tuning and (start or not model))
     start = start or (weights.DETECTOR.with_suffix(".safetensors") if fine_tunes else None)
     if start:

@@ -1,112 +1,91 @@
-"""Pre-labels the frames of whatever `replay` takes."""
+"""Takes frames into a dataset, with the detector's boxes on them."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
-from ...basics.side import ROWS, Side
+from ...basics.ahead import read_ahead
+from ...basics.frame import Frame
 from ...datasets.labels.duplicates import Duplicates
-from ...datasets.labels.meaning import counts
-from ...datasets.labels.store import Dataset, Label, Origin
-from ...perception.boxes import Box, Kind
-from ...perception.reading import SURE, Screen
-from ...perception.tracking.evidence import DEBRIS_HEIGHT
-from ..replay.moments import Moment
+from ...datasets.labels.meaning import LOOKED_FOR, pre_labels
+from ...datasets.labels.proposing import moved_with_the_tree, proposals
+from ...datasets.labels.store import Dataset, Label, Origin, folder_name, id_of
+from ...datasets.media.reading import Complain, files_of, read_frames
+from ...datasets.recording import Recording, is_recording
+from ...perception.detector import Detector
+from ...perception.reading import SURE, Reading, Screen
+from ...perception.watcher import SEARCH_AFTER_S, Watcher
 
-FOLLOWED_FRAMES = 4
-"""The tracker is believed once it has followed this many frames running, a row at a time at most."""
+Shots = Iterator[tuple[Frame, Origin]]
 
-HIDDEN_CONFIDENCE = 0.3
+
+def shots_in(path: Path, complain: Complain) -> Shots:
+    """The frames of a recording, a video, a picture or a folder. A bad path is refused before any is read."""
+    top = path if path.is_dir() and not is_recording(path) else path.parent
+    if is_recording(path):
+        recorded = filter(None, (frame for _, frame in Recording(path).entries(complain)))
+        frames = (replace(frame, file=path, index=index) for index, frame in enumerate(recorded))
+    else:
+        frames = read_frames(files_of(path), complain)
+    return read_ahead((frame, _origin(frame, top)) for frame in frames)
+
+
+def _origin(frame: Frame, top: Path) -> Origin:
+    file = frame.file
+    assert file
+    if frame.index is None:
+        return replace(Origin.of_picture(file, file.parent), folder=folder_name(file, top))
+    name = file.resolve().name
+    return Origin(f"{name}, frame {frame.index}", name, round(frame.time_s, 3), folder_name(file, top))
 
 
 class Adder:
-    def __init__(self, dataset: Dataset) -> None:
-        self._dataset, self._duplicates = dataset, Duplicates()
-        self.counts: Counter[str] = Counter()
-        self._followed, self._position = 0, 0.0
-        self._clear_branches: dict[Side, Box] = {}
+    def __init__(self, dataset: Dataset, detector: Detector) -> None:
+        self._dataset, self._detector, self._duplicates = dataset, detector, Duplicates()
+        self.added: list[Label] = []
+        self.left_out: Counter[str] = Counter()
 
-    def __call__(self, moment: Moment) -> None:
-        frame, sight, file = moment.frame, moment.sight, moment.file
-        if not (frame and sight and file):
-            return
-        self._follow(moment)
-        reading = sight.reading
-        if not self._duplicates.is_new(frame, moment.game_area if reading.figure else None, reading, moment.raw_state):
-            self.counts["near-duplicates"] += 1
-            return
-        hidden = list(self._hidden_branches(moment))
-        seen = [box for box in _seen(moment) if not _is_cut(box, hidden, moment)]
-        size = frame.area.width, frame.area.height
-        boxes = (box.seen_from(frame.area, 1).clipped(*size) for box in (*seen, *hidden))
-        label = Label(
-            "",
-            size,
-            _origin(file, moment),
-            tuple(box for box in boxes if box.width and box.height),
-            doubt=_doubt(moment, hidden),
-        )
-        stored = self._dataset.add(frame.pixels, file if moment.index is None else None, label)
-        self.counts["added" if stored else "already there"] += 1
+    def take(self, shots: Iterable[tuple[Frame, Origin]]) -> Iterator[None]:
+        """Yields after each frame."""
+        watcher, area = None, None
+        for frame, origin in shots:
+            if watcher is None or frame.area != area:
+                watcher = Watcher(self._detector, 0 if frame.index is None else SEARCH_AFTER_S)
+            area, reading = frame.area, watcher.look(frame).reading
+            if not self._duplicates.is_new(frame, watcher.game_area if reading.figure else None, reading):
+                self.left_out["near-duplicates"] += 1
+            elif self._dataset.label(frame_id := id_of(frame.pixels)):
+                self.left_out["already there"] += 1
+            else:
+                file = frame.file if frame.index is None else None
+                self.added.append(self._dataset.add(frame_id, frame.pixels, file, _label(frame, origin, reading)))
+            yield
 
-    def _follow(self, moment: Moment) -> None:
-        position = moment.chops - moment.lift
-        follows = moment.state and not moment.misread and -0.5 < position - self._position < 1.5
-        clear = {}
-        if moment.sight and (grid := moment.grid):
-            sure = (box for box in moment.sight.reading.branches if box.confidence > 0.7)
-            clear = {Side.of(box.x - grid.x): box for box in sure if 2.5 < grid.height_of(box.y) < 4.6}
-        self._clear_branches |= clear
-        # A bare trunk shows no chop, so the tracker may fall behind there.
-        self._followed, self._position = self._followed + 1 if follows and clear else 0, position
-
-    def _hidden_branches(self, moment: Moment) -> Iterator[Box]:
-        grid = moment.grid
-        if self._followed < FOLLOWED_FRAMES or not (grid and moment.state):
-            return
-        seen = [box for box in _seen(moment) if box.kind is Kind.BRANCH]
-        for height in range(3):
-            row, y = moment.state[ROWS - 1 - height], grid.y_of(height + moment.lift)
-            model = self._clear_branches.get(Side(row)) if row else None
-            # While the tree falls, its lowest log may already have been cut.
-            if model and not (moment.falling and height == 0):
-                box = model._replace(
-                    top=y - model.height / 2, bottom=y + model.height / 2, confidence=HIDDEN_CONFIDENCE
-                )
-                if not any(box.iou(other) > 0.3 for other in seen):
-                    yield box
+    def propose(self) -> Iterator[None]:
+        """Better boxes for the added frames, from the accepted ones and from each other. Yields after each."""
+        added = {label.id: label for label in self.added}
+        older = (self._dataset.label(file.stem) for file in self._dataset.label_files() if file.stem not in added)
+        accepted = [label for label in older if label and label.reviewed and not label.dropped]
+        for label in proposals(self._dataset, [*accepted, *self.added], self._detector):
+            self._dataset.save_proposal(label)
+            added[label.id] = label
+            yield
+        for label in moved_with_the_tree(list(added.values())):
+            self._dataset.save_proposal(label)
 
 
-def _seen(moment: Moment) -> list[Box]:
-    assert moment.sight
-    reading = moment.sight.reading
-    if not (reading.trunk and reading.figure):
-        return [box for box in reading.boxes if box.confidence >= SURE]
-    others = (Kind.PLAY_BUTTON, Kind.PROMPT, Kind.MENU, Kind.SMOKE)
-    sure = (box for box in (*reading.branches, *(b for b in reading.boxes if b.kind in others)) if counts(box, reading))
-    return [reading.trunk, reading.figure, *filter(None, [reading.timer_bar]), *sure]
+def _label(frame: Frame, origin: Origin, reading: Reading) -> Label:
+    size = frame.area.width, frame.area.height
+    boxes = (box.seen_from(frame.area, 1).clipped(*size) for box in pre_labels(reading))
+    return Label(
+        "", size, origin, tuple(box for box in boxes if box.width and box.height), LOOKED_FOR, doubt=_doubt(reading)
+    )
 
 
-def _is_cut(box: Box, hidden: list[Box], moment: Moment) -> bool:
-    """Branches are never in adjacent rows, so one next to a tracked branch is on a log that has just been cut."""
-    grid = moment.grid
-    if box.kind is not Kind.BRANCH or grid is None or grid.height_of(box.y) > DEBRIS_HEIGHT:
-        return False
-    return any(abs(box.y - other.y) < 1.4 * grid.row_height for other in hidden)
-
-
-def _origin(file: Path, moment: Moment) -> Origin:
-    if moment.index is None:
-        return Origin.of_picture(file, file.parent)
-    return Origin(f"{file.resolve().name}, frame {moment.index}", file.resolve().name, round(moment.time_s, 3))
-
-
-def _doubt(moment: Moment, hidden: list[Box]) -> float:
+def _doubt(reading: Reading) -> float:
     """From 0 to 1. A box is most doubtful at the confidence that decides whether it counts."""
-    assert moment.sight
-    reading = moment.sight.reading
     if reading.screen is Screen.OTHER:
         return 1.0 if reading.trunk else 0.7
     boxes = [*reading.branches, *filter(None, [reading.figure])]
-    wavering = max(1 - abs(box.confidence - SURE) / (1 - SURE) for box in boxes)
-    return round(max(0.8 * wavering, 0.9 * bool(hidden)), 2)
+    return round(0.8 * max(1 - abs(box.confidence - SURE) / (1 - SURE) for box in boxes), 2)

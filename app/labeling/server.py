@@ -1,58 +1,78 @@
 """Serves the labeling page to this computer's browser, and to no other page in it."""
 
 import logging
-import math
 import mimetypes
-import threading
-from dataclasses import replace
-from functools import lru_cache
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import flask
+from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from ...basics.errors import TimbertapError
-from ...datasets.labels.checks import problems_of
-from ...datasets.labels.meaning import completed, detected, labelled_reading
-from ...datasets.labels.store import Dataset, Label
-from ...perception.boxes import CLASS_NAMES, Box
-from ...perception.detector import Detector
-from ...perception.reading import Reading
+from ...basics.errors import InputError
+from ...datasets.labels.store import Dataset
+from .editor import Editor
 
 LOOPBACK = "127.0.0.1"
-SEARCHED_AT_ONCE = 40
+USUAL_PORTS = range(20_000, 30_000)
+"""Below those that systems hand out by themselves, and browsers block none of them."""
+
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
 
-Json = dict[str, Any]
 
-
-def open_server(dataset: Dataset, detector: Detector, listener: int) -> BaseWSGIServer:
-    """`listener` is the file number of a socket on loopback."""
+@contextmanager
+def open_server(dataset: Dataset, detector_file: Path, port: int | None) -> Iterator[BaseWSGIServer]:
+    """Without a `port`, a dataset gets the same one each time, so that an open page finds it again."""
     logging.getLogger("werkzeug").setLevel(logging.ERROR)
+    with _listener(dataset, port) as listener:
+        editor = Editor(dataset, detector_file)
+        try:
+            with make_server(LOOPBACK, 0, _app(editor, dataset.key), threaded=True, fd=listener.fileno()) as server:
+                yield server
+        finally:
+            editor.checker.remember()
+
+
+def _listener(dataset: Dataset, port: int | None) -> socket.socket:
+    for each in [port] if port is not None else [*USUAL_PORTS[int(dataset.key, 16) % len(USUAL_PORTS) :][:10], 0]:
+        with suppress(OSError):
+            return socket.create_server((LOOPBACK, each))
+    raise InputError(f"Port {port} is not free: give another --port, or leave it out.")
+
+
+def _app(editor: Editor, key: str) -> flask.Flask:
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css")):  # Windows' registry may say otherwise.
         mimetypes.add_type(kind, suffix)
-    editor = _Editor(dataset, detector)
     app = flask.Flask(__name__, static_url_path="", static_folder=Path(__file__).with_name("page"))
     app.config["MAX_CONTENT_LENGTH"] = 2**18
-    app.before_request(_refuse_other_sites)
+    app.before_request(lambda: _refuse_other_pages(key))
     app.after_request(lambda response: response.headers.update(_HEADERS) or response)
-    app.register_error_handler(TimbertapError, lambda error: (str(error), 500))
-    app.register_error_handler(OSError, lambda error: (f"{error.strerror}: check the dataset's disk.", 500))
+    # The page keeps an edit and tries again after 500 and above, and gives it up below.
+    app.register_error_handler(InputError, lambda error: ({"error": str(error)}, 404))
+    app.register_error_handler(OSError, _disk_error)
+    app.register_error_handler(HTTPException, lambda error: ({"error": error.description}, error.code))
     app.add_url_rule("/", "page", lambda: app.send_static_file("index.html"))
     app.get("/frames")(editor.overview)
-    app.get("/frames/<int:index>")(editor.frame)
-    app.put("/frames/<int:index>")(editor.save)
-    app.get("/frames/<int:index>/picture")(editor.picture)
-    app.get("/frames/<int:index>/problem")(editor.next_problem)
-    return make_server(LOOPBACK, 0, app, threaded=True, fd=listener)
+    app.get("/frames/<frame_id>")(editor.frame)
+    app.put("/frames/<frame_id>")(editor.save)
+    app.get("/frames/<frame_id>/picture")(editor.picture)
+    app.get("/frames/<frame_id>/thumbnail")(editor.thumbnail)
+    app.get("/problem")(editor.first_with_a_problem)
+    app.post("/proposals")(editor.propose)
+    return app
 
 
-def _refuse_other_sites() -> None:
+def _disk_error(error: OSError) -> tuple[dict[str, str], int]:
+    return {"error": f"The dataset's disk failed ({error.strerror or error}): check its space and permissions."}, 500
+
+
+def _refuse_other_pages(key: str) -> None:
     request = flask.request
     port = request.environ["SERVER_PORT"]
     own_host = request.headers.get("Host") in (f"{LOOPBACK}:{port}", f"localhost:{port}")
@@ -60,75 +80,7 @@ def _refuse_other_sites() -> None:
     own_page = request.path == "/" or request.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
     if not (own_host and own_origin and own_page):
         flask.abort(403)
-
-
-class _Editor:
-    """Frames go by their place in a list, so no request ever names a file."""
-
-    def __init__(self, dataset: Dataset, detector: Detector) -> None:
-        self._dataset, self._detector, self._labels = dataset, detector, dataset.labels()
-        self._files = threading.RLock()  # Windows cannot replace a file that is being read.
-        self._reading = lru_cache(maxsize=20_000)(self._read)
-
-    def overview(self) -> Json:
-        reviewed = [label.reviewed for label in self._labels]
-        return {"name": self._dataset.folder.resolve().name, "classes": CLASS_NAMES, "reviewed": reviewed}
-
-    def frame(self, index: int) -> Json:
-        label = self._label(index)
-        reading = labelled_reading(completed(label, self._reading(index)))
-        grid, state = reading.grid, reading.state
-        return {
-            "id": label.id,
-            "name": label.origin.name,
-            "size": label.size,
-            "boxes": [box.as_row() for box in label.boxes],
-            "reviewed": label.reviewed,
-            "revision": label.revision,
-            "screen": reading.doubt or "play",
-            "state": state,
-            "grid": {"x": grid.x, "half": 1.5 * reading.trunk.width, "edges": grid.edges}
-            if grid and reading.trunk
-            else None,
-            "problems": problems_of(label, self._reading(index)),
-        }
-
-    def save(self, index: int) -> Json:
-        edit = flask.request.get_json()
-        with self._files:
-            label = self._label(index)
-            try:
-                boxes = tuple(Box.of_row(row[:5]).clipped(*label.size) for row in edit["boxes"])
-                stale, reviewed = (edit["id"], edit["revision"]) != (label.id, label.revision), edit["reviewed"] is True
-            except (KeyError, TypeError, ValueError, AttributeError):
-                flask.abort(400)
-            if not all(math.isfinite(sum(box)) and box.width > 0 and box.height > 0 for box in boxes):
-                flask.abort(400)
-            if stale:
-                flask.abort(409)
-            covers = label.covers | {box.kind for box in boxes}
-            self._labels[index] = replace(
-                label, boxes=boxes, covers=covers, reviewed=reviewed, revision=label.revision + 1
-            )
-            self._dataset.save(self._labels[index])
-        return self.frame(index)
-
-    def picture(self, index: int) -> flask.Response:
-        return flask.send_file(self._dataset.path_of(self._label(index)).absolute())
-
-    def next_problem(self, index: int) -> Json:
-        """Looks a short way on from `index`, so that the page can show progress."""
-        for looked in range(index, index + SEARCHED_AT_ONCE):
-            if looked < len(self._labels) and problems_of(self._label(looked), self._reading(looked)):
-                return {"found": looked}
-        return {"next": index + SEARCHED_AT_ONCE}
-
-    def _label(self, index: int) -> Label:
-        """From the disk, where another program may have changed it."""
-        with self._files:
-            label = self._dataset.label(self._labels[index].id) if index < len(self._labels) else None
-        return label or flask.abort(404)
-
-    def _read(self, index: int) -> Reading:
-        label = self._label(index)
-        return detected(self._detector, self._dataset.frame_of(label), label)
+    if request.headers.get("X-Dataset", key) != key:
+        flask.abort(
+            503, "Another dataset is served at this address now: serve this one again, or reload for the other."
+        )

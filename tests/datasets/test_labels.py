@@ -1,21 +1,27 @@
 import os
-import shutil
 import signal
 import subprocess
 import sys
 from dataclasses import replace
+from unittest import mock
 
 import cv2
 import pytest
+from blind_game import ScriptedPolicy
+from blocks import blocks_game
 from command import in_process, wait_for
-from footage import at_rest, played, write_video
+from footage import SIZE, at_rest, played, write_video
 
-from timbertap.datasets.labels.meaning import labelled_reading
+from timbertap.basics.side import Side
+from timbertap.datasets.labels.footage import GUESSED, Footage
+from timbertap.datasets.labels.meaning import detected
+from timbertap.datasets.labels.proposing import MISSED_DOUBT
 from timbertap.datasets.labels.splits import split
-from timbertap.datasets.labels.store import Dataset, Label, Origin
+from timbertap.datasets.labels.store import Dataset, Label, Origin, id_of
+from timbertap.games.timberman.machine import Machine
+from timbertap.games.timberman.renderer import Renderer
 from timbertap.perception.boxes import Kind
-
-ANY = "--class", "*=branch"
+from timbertap.perception.reading import Reading
 
 
 def label(*arguments):
@@ -24,52 +30,6 @@ def label(*arguments):
 
 def boxes_in(folder):
     return {each.id: sorted(box[:5] for box in each.boxes) for each in Dataset(folder).labels()}
-
-
-@pytest.mark.parametrize(
-    ("name", "images", "boxes"),
-    [
-        ("labelimg-yolo-timberman", 4, 9),
-        ("labelimg-voc", 3, 44),
-        ("roboflow-yolov8-boxes", 4, 24),
-        ("roboflow-yolov8-polygons", 3, 19),
-        ("labelstudio-yolo-obb", 3, 2),
-        ("cvat-darknet", 3, 6),
-        ("cvat-coco", 3, 6),
-        ("cvat-voc", 3, 6),
-    ],
-)
-def test_real_exports_import(label_exports, tmp_path, name, images, boxes):
-    said = label("import", label_exports / name, "--into", tmp_path, *ANY).succeeded().out
-    (report,) = label("check", tmp_path, "--json").succeeded().lines
-    assert (report["images"], report["boxes"]) == (images, boxes)
-    assert ("Skipped 2 zero-area boxes" in said) == (name == "labelimg-voc")
-    assert report["reviewed"] == images - (name == "labelstudio-yolo-obb")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["roboflow-yolov8-boxes", "cvat-darknet", "cvat-coco", "cvat-voc"])
-def test_the_way_files_are_saved_changes_nothing(label_exports, tmp_path, name, encoding):
-    shutil.copytree(label_exports / name, tmp_path / "saved")
-    for path in (tmp_path / "saved").rglob("*.*"):
-        if path.suffix in (".txt", ".yaml", ".json", ".xml", ".names"):
-            lines = [
-                line + " 0.9" * (line[:1].isdigit() and line.count(" ") == 4) for line in path.read_text().splitlines()
-            ]
-            path.write_bytes("\r\n\r\n".join([*lines, ""]).encode(encoding, "replace"))
-    for source, into in ((label_exports / name, "clean"), (tmp_path / "saved", "other")):
-        label(
-            "import", source, "--into", tmp_path / into, *ANY, "--class", "Agent=player", "--class", "CAT=player"
-        ).succeeded()
-    assert boxes_in(tmp_path / "other") == boxes_in(tmp_path / "clean")
-
-
-def test_an_unmapped_class_is_refused_with_the_flag_to_type(label_exports, tmp_path):
-    source, into = label_exports / "labelimg-yolo-timberman", ("--into", tmp_path / "new")
-    label("import", source, *into).refused("--class timberman=OURS", "--class 3=OURS")
-    assert not (tmp_path / "new").exists()
-    rules = "--class", "0=player", "--class", "3=skip", *ANY
-    assert "Skipped 1 boxes of class '3'" in label("import", source, *into, *rules).succeeded().out
 
 
 @pytest.fixture
@@ -83,15 +43,6 @@ def dataset(tmp_path):
     for each in store.labels():
         store.save(replace(each, reviewed=True))
     return store
-
-
-@pytest.mark.parametrize("form", ["yolo", "coco", "voc"])
-def test_export_and_import_keep_every_box_within_a_pixel(dataset, tmp_path, form):
-    label("export", dataset.folder, "--format", form, "--out", tmp_path / "out").succeeded()
-    label("export", dataset.folder, "--format", form, "--out", tmp_path / "out").refused("not empty")
-    label("import", tmp_path / "out", "--into", tmp_path / "again").succeeded()
-    before, after = boxes_in(dataset.folder), boxes_in(tmp_path / "again")
-    assert after == {name: [pytest.approx(box, abs=1) for box in boxes] for name, boxes in before.items()}
 
 
 def test_adding_again_leaves_a_persons_work_alone(dataset, tmp_path):
@@ -111,20 +62,94 @@ def test_near_duplicates_go_and_a_frame_with_one_more_branch_stays(tmp_path):
     assert sorted(each.origin.name for each in Dataset(tmp_path / ".set").labels()) == ["0.jpg", "4.jpg"]
 
 
-def test_the_tracker_fills_in_hidden_branches_and_doubt_comes_first(tmp_path):
-    footage = [(picture, game.state) for picture, game in played(0, 400, chop_every=7)]
-    label(
-        "add", write_video(tmp_path / "a.mp4", [picture for picture, _ in footage]), "--into", tmp_path / "set"
-    ).succeeded()
+@pytest.mark.slow
+@pytest.mark.parametrize("chop_every", [3, 7])
+def test_hidden_branches_are_guessed_rightly_and_do_not_come_first(tmp_path, chop_every):
+    machine, renderer, pictures, truth = Machine(0, drain=0), Renderer(), [], []
+    for tick in range(200):
+        if tick % chop_every == 0:
+            machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
+        truth.append(machine.tick())
+        pictures.append(cv2.cvtColor(renderer.pixels(truth[-1], SIZE), cv2.COLOR_BGRA2BGR))
+    label("add", write_video(tmp_path / "a.mp4", pictures), "--into", tmp_path / "set").succeeded()
     labels = Dataset(tmp_path / "set").labels()
-    filled = [each for each in labels if any(box.confidence == 0.3 for box in each.boxes)]
-    assert filled
-    assert max(map(labels.index, filled)) < len(labels) / 2
-    at_rest_frames = [each for each in filled if int(each.origin.name.split()[-1]) % 7 == 5]
-    assert at_rest_frames
-    for each in at_rest_frames:
-        sure = [box._replace(confidence=1) for box in each.boxes]
-        assert labelled_reading(sure).state[2:5] == footage[int(each.origin.name.split()[-1])][1][2:5]
+    guesses = [(each, box) for each in labels for box in each.boxes if box.confidence == GUESSED]
+    assert guesses or chop_every == 3
+    for each, box in guesses:
+        snapshot = truth[int(each.origin.name.split()[-1])]
+        height = (471 - box.y) / 85.5 - snapshot.lift  # Row 6's middle, and a row's height, at this size.
+        assert (abs(height - round(height)) < 0.3, round(height) >= 0) == (True, True)
+        assert snapshot.rows[round(height)] == Side.of(box.x - SIZE[0] / 2)
+    assert len({each.id for each, _ in guesses if each.doubt == MISSED_DOUBT}) <= len(guesses) / 4
+
+
+@pytest.fixture
+def blocks(tmp_path):
+    """Twelve frames of a game that the detector does not know, rightly labelled."""
+    store = Dataset(tmp_path / "blocks", create=True)
+    for number, (picture, boxes) in enumerate(blocks_game(1, 12)):
+        new = Label("", picture.shape[1::-1], Origin(str(number), "run", number), tuple(boxes), reviewed=True)
+        store.add(id_of(picture), picture, None, new)
+    return store
+
+
+def problems_in(store):
+    """Less those of the detector, which may see anything in a strange game."""
+    problems = label("check", store.folder, "--json").succeeded().lines[0]["problems"]
+    return {(each["name"], each["problem"]) for each in problems if "detector" not in each["problem"]}
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        (lambda box: [], "show a branch that has no box"),
+        (lambda box: [box._replace(top=box.top + 24, bottom=box.bottom + 24)], "between the rows"),
+        (lambda box: [box._replace(left=300 - box.right, right=300 - box.left)], "does not move down"),
+    ],
+)
+def test_the_labels_are_checked_against_each_other(blocks, change, problem):
+    assert problems_in(blocks) == set()  # Adjacent branches are this game's way.
+    victim, branch = next(
+        (each, box) for each in blocks.labels()[4:] for box in each.boxes if box.kind is Kind.BRANCH and box.top == 120
+    )
+    blocks.save(replace(victim, boxes=(*(box for box in victim.boxes if box != branch), *change(branch))))
+    found = problems_in(blocks)
+    assert {name for name, _ in found} == {victim.origin.name}
+    assert any(problem in text for _, text in found)
+
+
+def test_the_truth_does_not_pass_through_the_bots_grid(blocks):
+    from timbertap.app.labeling.trial import Outcome, least_accuracy, truth_of
+
+    first = blocks.labels()[0]
+    with mock.patch.object(Reading, "state", (0, 0, 0, 0, 0, 1)):
+        truth = truth_of(first, first.boxes, Footage(blocks.labels()).lattice)
+        assert truth.state == (-1, 0, 1, 1, 0, 0)
+        assert not Outcome(truth, truth.reading).is_right
+    assert (round(least_accuracy(6, 6), 2), least_accuracy(0, 6)) == (0.69, pytest.approx(0))
+
+
+def test_proposals_reach_new_frames_and_spare_a_persons_work(blocks, tmp_path):
+    before, truth = blocks.labels(), {}
+    for number, (picture, boxes) in enumerate(list(blocks_game(1, 20))[12:]):
+        (folder := tmp_path / f"day{number // 4}").mkdir(exist_ok=True)
+        cv2.imwrite(str(folder / f"{number}.png"), picture)
+        truth[f"{folder.name}/{number}.png"] = boxes
+    label("add", tmp_path / "day0", tmp_path / "day1", "--into", blocks.folder).succeeded()
+    assert blocks.reviewed() == (before, 8)
+    for each in set(blocks.labels()) - set(before):
+        true = truth[str(each.origin)]
+        assert (
+            len(each.boxes) == len(true) == sum(a.kind is b.kind and a.iou(b) > 0.7 for a in each.boxes for b in true)
+        )
+
+
+def test_a_second_check_asks_the_detector_only_about_what_has_changed(dataset):
+    first = label("check", dataset.folder).succeeded().out
+    with mock.patch("timbertap.datasets.labels.checker.detected", side_effect=detected) as asked:
+        assert (label("check", dataset.folder).out, asked.call_count) == (first, 0)
+        dataset.save(replace(dataset.labels()[0], boxes=()))
+        assert ("sure of a player" in label("check", dataset.folder).out, asked.call_count) == (True, 1)
 
 
 @pytest.mark.parametrize(
@@ -135,6 +160,7 @@ def test_the_tracker_fills_in_hidden_branches_and_doubt_comes_first(tmp_path):
         (lambda box: [box._replace(left=2, right=40)], "off the trunk"),
         (lambda box: [box, box._replace(top=box.top + 1)], "two boxes"),
         (lambda box: [], "sure of a branch"),
+        (lambda box: [box, box._replace(top=box.top + 85, bottom=box.bottom + 85)], "adjacent rows"),
     ],
 )
 def test_check_finds_mistakes(dataset, change, problem):
@@ -147,6 +173,7 @@ def test_check_finds_mistakes(dataset, change, problem):
     assert any(problem in each["problem"] for each in problems)
 
 
+@pytest.mark.slow
 def test_a_kill_during_add_loses_nothing(dataset, timbertap, tmp_path):
     before = boxes_in(dataset.folder)
     video = write_video(tmp_path / "a.mp4", [picture for picture, _ in played(1, 600)])
@@ -167,11 +194,13 @@ def test_a_split_keeps_neighbours_together(recordings):
         assert all(recordings == 1 and abs(each.origin.order - one.origin.order) > 3 for each in near)
 
 
+@pytest.mark.torch
 @pytest.mark.parametrize("model", [(), ("--model", "yolo26n")], ids=["shipped", "stock"])
 def test_training_on_a_dataset_gives_weights_that_load(dataset, tmp_path, model):
     command = "train", "detector", dataset.folder, "--out", tmp_path / "weights", "--steps", 3, *model
     said = in_process(*command).succeeded().out
-    assert all(words in said for words in ("Before", "After", "mAP"))
+    assert all(words in said for words in ("Before", "After", "mAP", "prove little"))
+    assert cv2.imread(str(tmp_path / "weights/tested.png")).size
     assert ("worse than the shipped" in said) == bool(model)
     in_process(*command).refused("already holds a detector")
     lines = (
@@ -184,6 +213,7 @@ def test_training_on_a_dataset_gives_weights_that_load(dataset, tmp_path, model)
     assert {line["screen"] for line in lines} == {"other" if model else "play"}
 
 
+@pytest.mark.torch
 def test_training_makes_no_network_request(dataset, tmp_path):
     """In a clean process, since ultralytics keeps quiet under pytest."""
     script = """

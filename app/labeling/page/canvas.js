@@ -1,7 +1,11 @@
-// The picture with its boxes: drawing them, the mouse, and the zoom. A box is [class, left, top, right, bottom].
+// The picture with its boxes: drawing them, the mouse, and the zoom. It keeps no boxes but those of a drag under way.
+// A box is [class, left, top, right, bottom, confidence].
 
 const svg = document.getElementById("canvas");
-const SMALLEST = 2;
+const SMALLEST = 2; // Pixels of the picture.
+const JITTER = 4; // Pixels of the screen that a click may slip before it is a drag.
+const ZOOM_PER_PIXEL = 0.0015; // Of the wheel's travel. A notch is about 100, and a trackpad sends a few at a time.
+const MOST_WHEEL = 150;
 const CORNERS = [[1, 2], [3, 2], [1, 4], [3, 4]];
 
 function shape(name, attributes, parent) {
@@ -10,65 +14,151 @@ function shape(name, attributes, parent) {
   return parent.appendChild(element);
 }
 
+function emptied(id) {
+  const layer = document.getElementById(id);
+  layer.replaceChildren();
+  return layer;
+}
+
 const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
 const area = (box) => (box[3] - box[1]) * (box[4] - box[2]);
+const extent = ([, x, y, right, bottom], margin = 0) => ({ x: x - margin, y: y - margin, width: right - x + 2 * margin, height: bottom - y + 2 * margin });
+const placed = (kind, ...edges) => [kind, ...edges.map((edge) => Math.round(edge * 100) / 100), 1];
 
 export class Canvas {
-  boxes = [];
   selected = -1;
+  // The class of the next box, and whether the next drag draws it.
   kind = "branch";
+  drawing = false;
+  #scene = { boxes: [] };
   #size = [1, 1];
   #view = [0, 0, 1, 1];
   #drag = null;
 
-  constructor(changed, selectionChanged) {
+  // `edited` is given the new boxes. `changed` is told of a new selection or mode.
+  constructor(edited, changed) {
+    this.edited = edited;
     this.changed = changed;
-    this.selectionChanged = selectionChanged;
     svg.onpointerdown = (event) => this.#press(event);
-    svg.onpointermove = (event) => this.#drag?.move(this.#at(event));
-    svg.onpointerup = svg.onpointercancel = () => this.#release();
+    svg.onpointermove = (event) => this.#move(event);
+    svg.onpointerup = () => this.#release();
+    svg.onpointercancel = () => this.cancel();
     svg.onwheel = (event) => {
       event.preventDefault();
-      this.zoom(event.deltaY < 0 ? 1.2 : 1 / 1.2, this.#at(event));
+      const travel = clamp(event.deltaY * (event.deltaMode ? 33 : 1), -MOST_WHEEL, MOST_WHEEL);
+      this.zoom(Math.exp(-travel * ZOOM_PER_PIXEL), this.#at(event));
     };
-    window.onresize = () => this.draw();
+    new ResizeObserver(() => this.#draw()).observe(svg);
   }
 
-  get drawing() { return svg.classList.contains("drawing"); }
-  set drawing(on) { svg.classList.toggle("drawing", on); }
+  get isDragging() { return this.#drag !== null; }
+  get box() { return this.#scene.boxes[this.selected]; }
 
-  show(address, size, boxes) {
+  // A scene has the frame's id, picture, size and boxes, and what is drawn over them: filledIn, grid and problems.
+  show(scene) {
+    if (scene.id !== this.#scene.id || scene.boxes.length !== this.#scene.boxes.length) this.selected = -1;
+    if (scene.id !== this.#scene.id || scene.boxes !== this.#scene.boxes) this.#drag = null;
     const picture = document.getElementById("picture");
-    for (const [key, value] of Object.entries({ href: address, width: size[0], height: size[1] })) {
-      picture.setAttribute(key, value);
+    picture.style.display = scene.picture ? "" : "none";
+    if (scene.picture && scene.picture !== picture.getAttribute("href")) {
+      for (const [key, value] of Object.entries({ href: scene.picture, width: scene.size[0], height: scene.size[1] })) {
+        picture.setAttribute(key, value);
+      }
     }
-    const resized = String(size) !== String(this.#size);
-    [this.#size, this.boxes, this.#drag] = [size, boxes.map((box) => box.slice(0, 5)), null];
-    if (resized) this.fit();
+    this.#scene = scene;
+    if (scene.size && String(scene.size) !== String(this.#size)) {
+      this.#size = scene.size;
+      this.fit();
+    }
+    this.#draw();
+  }
+
+  select(index) {
+    this.selected = index;
+    this.changed();
+  }
+
+  selectNext() { this.select(this.#scene.boxes.length ? (this.selected + 1) % this.#scene.boxes.length : -1); }
+
+  startDrawing() {
+    this.drawing = true;
     this.select(-1);
   }
 
-  showGrid(grid) {
-    const group = document.getElementById("grid");
-    group.replaceChildren();
-    if (!grid) return;
-    for (const y of grid.edges) shape("line", { x1: grid.x - grid.half, x2: grid.x + grid.half, y1: y, y2: y }, group);
-    shape("line", { x1: grid.x, x2: grid.x, y1: grid.edges[0], y2: grid.edges.at(-1) }, group);
+  cancel() {
+    [this.#drag, this.drawing] = [null, false];
+    this.select(-1);
   }
 
-  draw() {
+  fit() {
+    const margin = this.#size[1] / 50;
+    this.#view = [-margin, -margin, this.#size[0] + 2 * margin, this.#size[1] + 2 * margin];
+    this.#draw();
+  }
+
+  zoom(factor, [x, y] = this.#focus()) {
+    const [left, top, width, height] = this.#view;
+    if (height / factor > 2 * this.#size[1] || height / factor < 20) return;
+    this.#view = [x - (x - left) / factor, y - (y - top) / factor, width / factor, height / factor];
+    this.#draw();
+  }
+
+  add([kind, ...edges]) {
+    this.#commit([...this.#scene.boxes, this.#stretched(kind, edges.slice(0, 2), edges.slice(2, 4))], this.#scene.boxes.length);
+  }
+
+  addInTheMiddle() {
+    const [x, y] = this.#focus().map((value, axis) => clamp(value, 0, this.#size[axis]));
+    const half = this.#view[3] / 20;
+    this.add([this.kind, x - half, y - half, x + half, y + half]);
+  }
+
+  remove() { if (this.box) this.#commit(this.#scene.boxes.toSpliced(this.selected, 1), -1); }
+  rename(kind) { if (this.box) this.#replace(placed(kind, ...this.box.slice(1, 5))); }
+
+  nudge(across, down, resizing, continuing) {
+    if (!this.box) return;
+    const [kind, left, top, right, bottom] = this.box;
+    const far = [Math.max(left + SMALLEST, right + across), Math.max(top + SMALLEST, bottom + down)];
+    this.#replace(resizing ? this.#stretched(kind, [left, top], far) : this.#shifted(this.box, across, down), continuing);
+  }
+
+  #replace(box, continuing) { this.#commit(this.#scene.boxes.with(this.selected, box), this.selected, continuing); }
+
+  #commit(boxes, selected, continuing = false) {
+    this.drawing = false;
+    this.edited(boxes, continuing);
+    this.select(selected);
+  }
+
+  #draw() {
     svg.setAttribute("viewBox", this.#view.join(" "));
-    const layer = document.getElementById("boxes");
-    const pixel = 1 / svg.getScreenCTM().a;
-    layer.replaceChildren();
+    svg.classList.toggle("drawing", this.drawing);
+    const pixel = 1 / (svg.getScreenCTM().a || 1);
+    const { filledIn = [], problems = [], grid, guessBelow } = this.#scene;
+    const outline = (box, words, attributes, layer) => {
+      const group = shape("g", { "data-kind": box[0], ...attributes }, layer);
+      shape("rect", extent(box), group);
+      shape("text", { x: box[1] + 4 * pixel, y: box[2] + 14 * pixel, "font-size": 12 * pixel }, group).textContent = words;
+      return group;
+    };
+    const lines = emptied("grid");
+    for (const y of grid?.edges ?? []) shape("line", { x1: grid.x - grid.half, x2: grid.x + grid.half, y1: y, y2: y }, lines);
+    const extras = emptied("filled-in");
+    for (const box of filledIn) outline(box, `${box[0]} (detector)`, {}, extras);
+    const marks = emptied("marks");
+    problems.forEach(({ box }, place) => {
+      if (!box) return;
+      shape("rect", extent(box, 5 * pixel), marks);
+      shape("text", { x: box[3] - 14 * pixel, y: box[4] - 4 * pixel, "font-size": 16 * pixel }, marks).textContent = place + 1;
+    });
+    const [layer, boxes] = [emptied("boxes"), this.#drag?.boxes ?? this.#scene.boxes];
     // Small boxes and the selected one lie on top, so that each can be reached.
-    const depth = (index) => (index === this.selected ? 0 : area(this.boxes[index]));
-    for (const index of [...this.boxes.keys()].sort((one, other) => depth(other) - depth(one))) {
-      const box = this.boxes[index];
-      const [kind, x, y, right, bottom] = box;
-      const group = shape("g", { "data-kind": kind, "data-index": index, class: index === this.selected ? "selected" : "" }, layer);
-      shape("rect", { x, y, width: right - x, height: bottom - y }, group);
-      shape("text", { x: x + 4 * pixel, y: y + 14 * pixel, "font-size": 12 * pixel }, group).textContent = kind;
+    const depth = (index) => (index === this.selected ? 0 : area(boxes[index]));
+    for (const index of [...boxes.keys()].sort((one, other) => depth(other) - depth(one))) {
+      const [box, isGuess] = [boxes[index], boxes[index][5] < guessBelow];
+      const looks = `${index === this.selected ? "selected" : ""} ${isGuess ? "guess" : ""}`;
+      const group = outline(box, isGuess ? `${box[0]}? (guess)` : box[0], { "data-index": index, class: looks }, layer);
       if (index !== this.selected) continue;
       CORNERS.forEach(([across, down], corner) => {
         shape("circle", { cx: box[across], cy: box[down], r: 6 * pixel, "data-corner": corner }, group);
@@ -76,52 +166,8 @@ export class Canvas {
     }
   }
 
-  select(index) {
-    this.selected = index;
-    this.kind = this.boxes[index]?.[0] ?? this.kind;
-    this.draw();
-    this.selectionChanged();
-  }
-
-  fit() {
-    const margin = this.#size[1] / 50;
-    this.#view = [-margin, -margin, this.#size[0] + 2 * margin, this.#size[1] + 2 * margin];
-    this.draw();
-  }
-
-  zoom(factor, [x, y] = this.#focus()) {
-    const [left, top, width, height] = this.#view;
-    if (height / factor > 2 * this.#size[1] || height / factor < 20) return;
-    this.#view = [x - (x - left) / factor, y - (y - top) / factor, width / factor, height / factor];
-    this.draw();
-  }
-
-  edit(change) {
-    const before = structuredClone(this.boxes);
-    change(this.boxes[this.selected]);
-    this.#finish(before);
-  }
-
-  addInTheMiddle() {
-    const [x, y] = this.#focus().map((value, axis) => clamp(value, 0, this.#size[axis]));
-    const half = this.#view[3] / 20;
-    this.edit(() => {
-      this.selected = this.boxes.push([this.kind, 0, 0, 0, 0]) - 1;
-      this.#stretch(this.boxes[this.selected], [x - half, y - half], [x + half, y + half]);
-    });
-  }
-
-  nudge(across, down, resizing) {
-    this.edit((box) => {
-      if (!box) return;
-      if (!resizing) return this.#shift(box, [...box], across, down);
-      this.#stretch(box, [box[1], box[2]], [Math.max(box[1] + SMALLEST, box[3] + across), Math.max(box[2] + SMALLEST, box[4] + down)]);
-    });
-  }
-
   #focus() {
-    const [left, top, width, height] = this.#view;
-    const box = this.boxes[this.selected];
+    const [[left, top, width, height], box] = [this.#view, this.box];
     return box ? [(box[1] + box[3]) / 2, (box[2] + box[4]) / 2] : [left + width / 2, top + height / 2];
   }
 
@@ -130,54 +176,46 @@ export class Canvas {
     return [point.x, point.y];
   }
 
-  #shift(box, from, across, down) {
-    across = clamp(across, -from[1], this.#size[0] - from[3]);
-    down = clamp(down, -from[2], this.#size[1] - from[4]);
-    box.splice(1, 4, from[1] + across, from[2] + down, from[3] + across, from[4] + down);
+  #shifted([kind, left, top, right, bottom], across, down) {
+    across = clamp(across, -left, this.#size[0] - right);
+    down = clamp(down, -top, this.#size[1] - bottom);
+    return placed(kind, left + across, top + down, right + across, bottom + down);
   }
 
-  #stretch(box, one, other) {
-    for (const axis of [0, 1]) {
-      const ends = [one[axis], other[axis]].map((value) => clamp(value, 0, this.#size[axis]));
-      [box[1 + axis], box[3 + axis]] = [Math.min(...ends), Math.max(...ends)];
-    }
+  #stretched(kind, ...corners) {
+    const [xs, ys] = [0, 1].map((axis) => corners.map((corner) => clamp(corner[axis], 0, this.#size[axis])));
+    return placed(kind, Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys));
   }
 
   #press(event) {
-    if (event.button !== 0) return;
-    const start = this.#at(event);
-    const before = structuredClone(this.boxes);
-    const { corner } = event.target.dataset;
-    const touched = Number(event.target.closest("[data-index]")?.dataset.index ?? -1);
+    if (event.button !== 0 || !this.#scene.picture) return;
+    const [start, { corner }] = [this.#at(event), event.target.dataset];
     svg.setPointerCapture(event.pointerId);
-    this.select(this.drawing ? this.boxes.push([this.kind, ...start, ...start]) - 1 : touched);
-    const box = this.boxes[this.selected];
-    const from = box && [...box];
-    let move;
-    if (this.drawing) {
-      move = (point) => this.#stretch(box, start, point);
-    } else if (corner) {
-      move = (point) => this.#stretch(box, CORNERS[3 - corner].map((side) => from[side]), point);
-    } else if (box) {
-      move = ([x, y]) => this.#shift(box, from, x - start[0], y - start[1]);
-    } else {
-      move = (point) => [0, 1].forEach((axis) => (this.#view[axis] += start[axis] - point[axis]));
-    }
-    this.#drag = { before, move: (point) => (move(point), this.draw()) };
+    this.select(this.drawing ? -1 : Number(event.target.closest("[data-index]")?.dataset.index ?? -1));
+    const box = this.box;
+    let boxAt = null; // Without one, the drag pans.
+    if (this.drawing) boxAt = (point) => this.#stretched(this.kind, start, point);
+    else if (corner) boxAt = (point) => this.#stretched(box[0], CORNERS[3 - corner].map((side) => box[side]), point);
+    else if (box) boxAt = ([x, y]) => this.#shifted(box, x - start[0], y - start[1]);
+    this.#drag = { start, boxAt, index: box ? this.selected : this.#scene.boxes.length, pressed: [event.clientX, event.clientY] };
+  }
+
+  #move(event) {
+    const drag = this.#drag;
+    if (!drag) return;
+    drag.moved ||= Math.hypot(event.clientX - drag.pressed[0], event.clientY - drag.pressed[1]) > JITTER;
+    if (!drag.moved) return;
+    const point = this.#at(event);
+    if (drag.boxAt) drag.boxes = this.#scene.boxes.toSpliced(drag.index, 1, drag.boxAt(point));
+    else for (const axis of [0, 1]) this.#view[axis] += drag.start[axis] - point[axis];
+    this.#draw();
   }
 
   #release() {
-    if (!this.#drag) return;
-    const { before } = this.#drag;
-    const box = this.boxes[this.selected];
-    if (box && Math.min(box[3] - box[1], box[4] - box[2]) < SMALLEST) this.boxes = structuredClone(before);
+    const { boxes, index } = this.#drag ?? {};
+    const box = boxes?.[index];
     this.#drag = null;
-    this.#finish(before);
-  }
-
-  #finish(before) {
-    this.drawing = false;
-    this.select(this.selected < this.boxes.length ? this.selected : -1);
-    if (JSON.stringify(before) !== JSON.stringify(this.boxes)) this.changed();
+    if (box && Math.min(box[3] - box[1], box[4] - box[2]) >= SMALLEST) this.#commit(boxes, index);
+    else this.#draw();
   }
 }

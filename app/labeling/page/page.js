@@ -1,172 +1,216 @@
-// Moves between frames, and saves every edit at once.
+// Which frame is shown, and what each key and button does. Every change ends in `render`, which draws from the model.
 
+import { ask, holdTo, Outage } from "./api.js";
 import { Canvas } from "./canvas.js";
+import { byId, element } from "./dom.js";
+import { Frames } from "./frames.js";
+import { listenToKeys } from "./keys.js";
+import { showBanner, showClasses, showFrame, showProgress, showReading, showTools } from "./panels.js";
+import { Strip } from "./strip.js";
 
-const STOPPED = "The server has stopped, so nothing is saved: start `timbertap label serve` again, and reload.";
-const CLASHED = "This frame was changed in another tab, so your last edit was not saved. This is the newer version.";
+const POLL_MS = 700;
+const SEARCHED_AT_ONCE = 25;
+// A frame that turns up by itself cannot be accepted for this long: a key pressed sooner was meant for the one before.
+const GLANCE_MS = 400;
+const NO_BOXES = [];
+const EMPTY = "This dataset has no frames yet. Add some by `timbertap label add`, and they will appear here.";
+const UNSEEN = "Nothing was accepted, since the frame has only just changed. Look, then press Space again.";
+const NEW_PROBLEM = "Not accepted yet, since your last edit left a problem. Look, then press Space again.";
 
-const byId = (id) => document.getElementById(id);
-const overview = await (await fetch("frames")).json();
-const count = overview.reviewed.length;
-const canvas = new Canvas(edited, showClass);
-const past = [];
-let frame = null;
+const frames = new Frames(render, tell);
+const canvas = new Canvas((boxes, continuing) => edit({ boxes }, continuing), render);
+const strip = new Strip((id) => act("open", id), render);
+let overview = { edition: "none" };
+let shown = null;
+// The move to another frame or the search that is under way. A later one replaces it, and it then ends unnoticed.
+let errand = null;
+let [accepting, unaskedAt, notice, outage] = [false, -Infinity, "", ""];
 
-// One request at a time, so that each save carries the revision that the last one gave.
-const waiting = [];
-async function inTurn(work) {
-  if (waiting.push(work) > 1) return;
-  byId("saved").textContent = "working";
-  try {
-    for (; waiting.length; waiting.shift()) await waiting[0]();
-    byId("saved").textContent = "saved";
-  } catch (error) {
-    waiting.length = 0; // Moving on would hide the failure.
-    byId("saved").textContent = "not saved";
-    tell(error instanceof TypeError ? STOPPED : error.message);
-  }
+const pictureOf = (frame) => `frames/${frame.id}/picture`;
+
+function render() {
+  const { content, stored = {} } = shown ?? {};
+  canvas.show({
+    id: shown?.id,
+    picture: shown && !stored.error && pictureOf(shown),
+    size: stored.size,
+    boxes: (!stored.error && content?.boxes) || NO_BOXES,
+    guessBelow: content?.reviewed ? 0 : overview.guess_below,
+    filledIn: stored.filled_in,
+    grid: stored.grid,
+    problems: stored.problems,
+  });
+  strip.show(shown);
+  const proposing = Number.isInteger(overview.proposed) ? `Proposing boxes: ${overview.proposed} frames` : "";
+  showProgress(strip.entries, errand?.words ?? proposing);
+  showTools(canvas, frames);
+  showFrame(shown, strip.matches);
+  showReading(shown, act);
+  const unsaved = !frames.isSaved && frames.outage && `${frames.outage} Your edits are not saved until then.`;
+  showBanner(unsaved || outage || stored.error || overview.failure, notice || (overview.key && !strip.entries.length ? EMPTY : ""));
 }
 
 function tell(text) {
-  byId("alert").hidden = !text;
-  byId("alert").textContent = text;
+  notice = text;
+  render();
 }
 
-async function ask(path, options) {
-  const response = await fetch(`frames/${path}`, options);
-  if (response.ok) return response.json();
-  if (response.status !== 409) throw new Error(await response.text());
-  past.length = 0;
-  await open(path);
-  throw new Error(CLASHED);
+function edit(change, continuing) {
+  [notice, unaskedAt] = ["", -Infinity]; // Whoever edits a frame has seen it.
+  if (shown) frames.edit(shown, change, continuing);
 }
 
-async function open(wanted) {
-  const index = Math.min(count - 1, Math.max(0, wanted));
-  frame = { index, ...(await ask(index)) };
-  history.replaceState(null, "", `#${index + 1}`);
-  canvas.show(`frames/${index}/picture?${frame.id}`, frame.size, frame.boxes);
-  tell("");
-  showFrame();
-  if (index + 1 < count) fetch(`frames/${index + 1}`).catch(() => {}); // So that the server reads it ahead.
-}
-
-async function save(target, boxes, reviewed) {
-  const before = { index: target.index, boxes: target.boxes, reviewed: target.reviewed };
-  const body = JSON.stringify({ id: target.id, revision: target.revision, boxes, reviewed });
-  Object.assign(target, await ask(target.index, { method: "PUT", headers: { "Content-Type": "application/json" }, body }));
-  past.push({ ...before, revision: target.revision });
-  overview.reviewed[target.index] = reviewed;
-  showFrame();
-}
-
-function edited() {
-  const [target, boxes] = [frame, structuredClone(canvas.boxes)];
-  inTurn(() => save(target, boxes, target.reviewed));
-}
-
-const step = (by) => inTurn(() => open(frame.index + by));
-
-const accept = () => inTurn(async () => {
-  await save(frame, frame.boxes, true);
-  await open(frame.index + 1);
-});
-
-const undo = () => inTurn(async () => {
-  const last = past.pop();
-  if (!last) return;
-  await open(last.index);
-  // With the revision of its own edit, so that it cannot undo another tab's.
-  await save(Object.assign(frame, { revision: last.revision }), last.boxes, last.reviewed);
-  past.pop();
-  const earlier = past.findLast((edit) => edit.index === last.index);
-  if (earlier) earlier.revision = frame.revision;
-  await open(last.index);
-});
-
-const nextProblem = () => inTurn(async () => {
-  for (let from = frame.index + 1; from < count; ) {
-    byId("saved").textContent = `checking frame ${from + 1}`;
-    const answer = await ask(`${from}/problem`);
-    if ("found" in answer) return open(answer.found);
-    from = answer.next;
+async function onErrand(mine, work) {
+  errand = mine;
+  try {
+    await work(() => errand === mine);
+  } catch (error) {
+    if (!(error instanceof Outage)) throw error;
+    outage = error.message;
   }
-  tell("No later frame has a problem.");
+  if (errand === mine) errand = null;
+  render();
+}
+
+const open = (id, unasked = false) => onErrand({ id }, async (isWanted) => {
+  const picture = element("img", { src: pictureOf({ id }) });
+  const [frame] = await Promise.all([frames.load(id), picture.decode().catch(() => {})]);
+  if (!isWanted()) return;
+  shown = frame;
+  if (unasked) unaskedAt = performance.now();
+  history.replaceState(null, "", `#${id}`);
+  const [next] = strip.around(id).after;
+  if (next) ask(`frames/${next}`).catch(() => {}); // So that the server reads it ahead.
 });
 
-function chooseClass(kind) {
-  if (!kind) return;
-  canvas.kind = kind;
-  if (canvas.drawing) showClass();
-  else canvas.edit((box) => box && (box[0] = kind));
+function step(by) {
+  const { before, after } = strip.around(errand?.id ?? shown?.id);
+  const id = by > 0 ? after[0] : before.at(-1);
+  if (id) return open(id);
+  if (by > 0 && shown) tell("This is the last frame of the list.");
 }
 
-function element(name, text, className = "") {
-  return Object.assign(document.createElement(name), { textContent: text, className });
+async function accept() {
+  if (errand || accepting || !shown) return;
+  if (performance.now() - unaskedAt < GLANCE_MS) return tell(UNSEEN);
+  const [frame, { content, stored }] = [shown, shown];
+  if (stored.error || content.dropped) return step(1);
+  accepting = true;
+  try {
+    if (!(await frames.save()) || JSON.stringify(frame.content) !== JSON.stringify(content)) return;
+    if (frame.stored.problems?.some(({ key }) => !stored.problems.some((seen) => seen.key === key))) return tell(NEW_PROBLEM);
+    frames.edit(frame, { reviewed: true });
+    if ((await frames.save()) && frame.content?.reviewed && shown === frame && !errand) step(1);
+  } finally {
+    accepting = false;
+  }
+  sync();
 }
 
-function showClass() {
-  for (const button of byId("classes").children) button.ariaPressed = button.dataset.kind === canvas.kind;
+function nextProblem() {
+  const [{ before, after }, mine] = [strip.around(shown?.id), {}];
+  const ids = [...after, ...before];
+  return onErrand(mine, async (isWanted) => {
+    for (let from = 0; from < ids.length; from += SEARCHED_AT_ONCE) {
+      mine.words = `Checking: ${from} of ${ids.length}. Esc stops.`;
+      render();
+      const { found } = await ask(`problem?ids=${ids.slice(from, from + SEARCHED_AT_ONCE)}`);
+      if (!isWanted()) return;
+      if (found) return open(found, true);
+    }
+    notice = "No other frame has a problem.";
+  });
 }
 
-function showFrame() {
-  const done = overview.reviewed.filter(Boolean).length;
-  Object.assign(byId("progress"), { max: count, value: done });
-  byId("done").textContent = `${done} of ${count} reviewed`;
-  byId("position").textContent = `${frame.index + 1} of ${count}`;
-  byId("name").textContent = frame.name;
-  Object.assign(byId("status"), frame.reviewed ? { textContent: "Reviewed", className: "reviewed" } : { textContent: "Unreviewed", className: "" });
-  byId("screen").textContent = frame.screen;
-  byId("problems").replaceChildren(...frame.problems.map((problem) => element("li", problem)));
-  byId("rows").replaceChildren(...(frame.state ?? []).map((value, row) => {
-    const line = element("li", `Row ${row + 1}`);
-    line.append(...[-1, 1].map((side) => element("i", "", value === side ? "on" : "")), element("b", value > 0 ? "+1" : value));
-    return line;
-  }));
-  canvas.showGrid(frame.grid);
+function drop() {
+  if (errand || !shown?.content) return;
+  const dropped = !shown.content.dropped;
+  edit({ dropped });
+  if (dropped) step(1);
 }
 
-const remove = () => canvas.edit((box) => box && canvas.boxes.splice(canvas.selected, 1) && (canvas.selected = -1));
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const KEYS = {
-  " ": accept,
-  a: () => step(-1),
-  d: () => step(1),
-  p: nextProblem,
-  w: () => { canvas.select(-1); canvas.drawing = true; },
-  e: () => canvas.select(canvas.boxes.length ? (canvas.selected + 1) % canvas.boxes.length : -1),
-  enter: () => canvas.drawing && canvas.addInTheMiddle(),
-  escape: () => { canvas.select(-1); canvas.drawing = false; },
-  delete: remove,
-  backspace: remove,
-  "+": () => canvas.zoom(1.4),
-  "=": () => canvas.zoom(1.4),
-  "-": () => canvas.zoom(1 / 1.4),
-  0: () => canvas.fit(),
-  ...Object.fromEntries(overview.classes.map((kind, place) => [place + 1, () => chooseClass(kind)])),
+const follow = (frame) => frame && frame !== shown && open(frame.id);
+
+const ACTIONS = {
+  accept,
+  drop,
+  open,
+  previous: () => step(-1),
+  next: () => step(1),
+  problem: nextProblem,
+  firstMatch: () => strip.matches[0] && open(strip.matches[0].id),
+  search: () => byId("search").select(),
+  unaccept: () => edit({ reviewed: false }),
+  dismiss: (key) => edit({ dismissed: [...shown.content.dismissed, key] }),
+  propose: () => ask("proposals", "POST").then(sync, sync),
+  undo: () => follow(frames.undo()),
+  redo: () => follow(frames.redo()),
+  draw: () => canvas.startDrawing(),
+  cancel: () => ((errand = null), canvas.cancel()),
+  selectNext: () => canvas.selectNext(),
+  addBox: (box) => canvas.add(box),
+  addInTheMiddle: () => canvas.drawing && canvas.addInTheMiddle(),
+  remove: () => canvas.remove(),
+  nudge: (...how) => canvas.nudge(...how),
+  chooseClass: (place) => (canvas.kind = overview.classes[place] ?? canvas.kind),
+  rename: (place) => overview.classes[place] && canvas.rename(overview.classes[place]),
+  zoomIn: () => canvas.zoom(1.4),
+  zoomOut: () => canvas.zoom(1 / 1.4),
+  fit: () => canvas.fit(),
 };
 
-function actionOf(event) {
-  const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey) return key === "z" && undo;
-  if (event.key in ARROWS) return () => canvas.nudge(...ARROWS[event.key].map((by) => by * (event.shiftKey ? 10 : 1)), event.altKey);
-  return KEYS[key];
+function act(name, ...values) {
+  if (!overview.key || (canvas.isDragging && name !== "cancel")) return;
+  notice = "";
+  ACTIONS[name](...values);
+  render();
 }
 
-byId("dataset").textContent = overview.name;
-byId("classes").append(...overview.classes.map((kind, place) => {
-  const button = Object.assign(element("button", ""), { onclick: () => chooseClass(kind) });
-  button.dataset.kind = kind;
-  button.append(element("kbd", place + 1), kind);
-  return button;
+// Saves what is waiting, and takes in what other tabs and programs have done.
+let syncing = Promise.resolve();
+const sync = () => (syncing = syncing.then(async () => {
+  try {
+    if (!frames.isSaved) await frames.save();
+    await takeIn(await ask(`frames?edition=${overview.edition}`));
+    outage = "";
+  } catch (error) {
+    if (!(error instanceof Outage)) reportError(error);
+    outage = error.message;
+  }
+  render();
 }));
-for (const [id, onclick] of Object.entries({ previous: KEYS.a, next: KEYS.d, accept, problem: nextProblem })) byId(id).onclick = onclick;
-document.onclick = () => document.activeElement.blur(); // Or Space would press the button again.
-document.onkeydown = (event) => {
-  const action = frame && actionOf(event);
-  if (!action) return;
-  event.preventDefault();
-  action();
-};
-window.onbeforeunload = (event) => { if (waiting.length) event.preventDefault(); };
-inTurn(() => open(Number(location.hash.slice(1)) ? location.hash.slice(1) - 1 : overview.reviewed.indexOf(false)));
+
+async function takeIn(news) {
+  if (!overview.key) {
+    holdTo(news.key);
+    showClasses(news.classes, act);
+    byId("dataset").textContent = news.name;
+  }
+  const isReordered = news.proposals_done > overview.proposals_done;
+  overview = { ...overview, ...news };
+  if (news.frames || isReordered) strip.update(overview.frames, isReordered);
+  if (!shown && !errand && strip.entries.length) {
+    const [addressed, { matches }] = [strip.entries.find(({ id }) => `#${id}` === location.hash), strip];
+    await open((addressed ?? matches.find((entry) => !entry.reviewed) ?? matches[0] ?? strip.entries[0]).id);
+  } else if (shown && news.frames) {
+    await reload(shown);
+  }
+}
+
+async function reload(frame) {
+  const before = frame.content;
+  // A drag would be lost to newly proposed boxes. It ends in a save, which brings the frame up to date.
+  if (canvas.isDragging || canvas.drawing) overview.edition = "none";
+  else await frames.load(frame.id);
+  if (frame === shown && frame.isSaved && frame.content !== before) unaskedAt = performance.now();
+}
+
+for (const button of document.querySelectorAll("button[id]")) button.onclick = () => act(button.id);
+listenToKeys(act);
+window.onhashchange = () => strip.entries.some(({ id }) => `#${id}` === location.hash) && act("open", location.hash.slice(1));
+window.onbeforeunload = (event) => { if (!frames.isSaved) event.preventDefault(); };
+window.onfocus = sync;
+(async function poll() {
+  await sync();
+  setTimeout(poll, POLL_MS);
+})();
