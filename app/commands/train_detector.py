@@ -11,7 +11,7 @@ from ..terminal import messages, progress_bar
 from . import options
 
 STEPS_FROM_SCRATCH, STEPS_TO_FINE_TUNE = 18_000, 1_000
-READER_STEPS = {"counter": 12_000, "timer": 6_000}
+READER_STEPS = {"counter": 9_000, "timer": 5_000}
 
 
 def detector(

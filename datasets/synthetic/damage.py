@@ -9,7 +9,7 @@ import numpy as np
 from ...basics.frame import Pixels
 
 
-def damaged(bgra: Pixels, size: tuple[int, int], rng: Random) -> Pixels:
+def damaged(bgra: Pixels, size: tuple[int, int], rng: Random, least_contrast: float = 0.7) -> Pixels:
     """A BGR picture of the given size."""
     picture = cv2.cvtColor(bgra, cv2.COLOR_BGRA2BGR)
     if rng.random() < 0.25:
@@ -25,7 +25,7 @@ def damaged(bgra: Pixels, size: tuple[int, int], rng: Random) -> Pixels:
         picture = cv2.GaussianBlur(picture, (3, 3), rng.uniform(0.4, 0.9))
     # Art is reused, so shuffling its colours makes it new again.
     channels = rng.sample(range(3), 3) if rng.random() < 0.5 else [0, 1, 2]
-    saturation, contrast = rng.uniform(0.6, 1.15), rng.uniform(0.7, 1.15)
+    saturation, contrast = rng.uniform(0.6, 1.15), rng.uniform(least_contrast, 1.15)
     mix = (np.eye(3)[channels] * saturation + (1 - saturation) / 3) * contrast
     return cast(Pixels, cv2.transform(picture, np.hstack([mix, np.full((3, 1), rng.uniform(-15, 20))])))
 

@@ -67,9 +67,11 @@ def wild_timer(rng: Random, framed: bool) -> Bar:
         draw.rect(bar, lining, well.inflate(2, 2), border_radius=inner)
     draw.rect(bar, empty, well, border_radius=inner)
     has_track = framed or rng.random() < 0.9
-    share = rng.choices((rng.random(), rng.uniform(0.85, 1), rng.uniform(0, 0.12), 1, 0), (60, 15, 12, 9, 4 * framed))[
+    share = rng.choices((rng.random(), rng.uniform(0.85, 1), rng.uniform(0, 0.12), 1, 0), (55, 14, 14, 10, 7 * framed))[
         0
     ]
+    if min(empty) > 170:  # Empty, so pale a bar would look like a full one that flashes.
+        share = max(share, 0.04)
     filled = round(well.width * share) if has_track else well.width
     paint = blank(*well.size)
     draw.rect(paint, WHITE, (0, 0, rng.choice((filled, well.width)), well.height), border_radius=inner)
