@@ -14,6 +14,7 @@ from ...datasets.labels.store import Dataset, Label, Origin, folder_name, id_of
 from ...datasets.media.reading import Complain, files_of, read_frames
 from ...datasets.recording import Recording, is_recording
 from ...perception.detector import Detector
+from ...perception.finder import find_game
 from ...perception.reading import SURE, Reading, Screen
 from ...perception.watcher import SEARCH_AFTER_S, Watcher
 
@@ -58,6 +59,8 @@ class Adder:
             elif self._dataset.label(frame_id := id_of(frame.pixels)):
                 self.left_out["already there"] += 1
             else:
+                if reading.figure is None and frame.index is not None:  # Between searches it is an older frame's.
+                    reading = find_game(self._detector, frame)
                 file = frame.file if frame.index is None else None
                 self.added.append(self._dataset.add(frame_id, frame.pixels, file, _label(frame, origin, reading)))
             yield

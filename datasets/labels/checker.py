@@ -66,7 +66,8 @@ class Checker:
         except InputError as error:
             return [Problem(str(error))]
         found = [Problem(f"not accepted on import: {label.warning}")] if label.warning and not label.reviewed else []
-        found += [*self._known[label.id][1], *(problems_among(label, footage) if footage else ())]
+        own = self._known[label.id][1]
+        found += problems_among(label, footage, own) if footage else own
         return [problem for problem in dict.fromkeys(found) if problem.key not in label.dismissed]
 
     def remember(self) -> None:

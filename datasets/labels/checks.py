@@ -35,8 +35,13 @@ def problems_within(label: Label, reading: Reading) -> list[Problem]:
     return found + list(_disagreements(label, reading)) if reading.figure else found
 
 
-def problems_among(label: Label, footage: Footage) -> Iterator[Problem]:
-    """Those that show beside the recording's other frames. No detector is asked."""
+def problems_among(label: Label, footage: Footage, own: Sequence[Problem]) -> Iterator[Problem]:
+    """The frame's `own`, and those that show beside the recording's other frames. No detector is asked."""
+    for problem in own:
+        # The detector is often sure of a flying log's branch.
+        unboxed = (box := problem.place) and box.kind is Kind.BRANCH and box not in label.boxes
+        if not (box and unboxed and footage.denies(label, box)):
+            yield problem
     if (lattice := footage.lattice) is None:
         return
     branches = whole(label.boxes)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...perception.boxes import Box, Kind
 from ...perception.reading import CONVINCING, SURE
 from .lattice import ON_A_ROW, Lattice, fit_lattice, whole
-from .meaning import first_of
+from .meaning import figure_of, first_of
 from .store import Label
 
 GUESSED = 0.3
@@ -75,7 +75,7 @@ class Footage:
     def lattice(self) -> Lattice | None:
         """From the accepted frames, if they are enough."""
         accepted = [label.boxes for label in self.labels if label.reviewed]
-        return fit_lattice(accepted) or fit_lattice([label.boxes for label in self.labels])
+        return fit_lattice(accepted) or fit_lattice([each.boxes for each in self.labels if figure_of(each.boxes)])
 
     def compare(self, label: Label) -> tuple[list[Missing], list[Box]]:
         """Branches that the frames around this one show and it lacks, and those that it alone has."""
@@ -98,8 +98,19 @@ class Footage:
                 uncut = seen > 1 and is_calm and ROW_6_TOP < height < DEBRIS_TOP
                 if seen > unseen and (seen_again or uncut):
                     missing.append(Missing(moved, seen_again, height > DEBRIS_TOP))
-        votes = ((box, self._votes(box, before + after, row, DEBRIS_TOP)) for box in whole(own))
-        return missing, [box for box, (seen, unseen) in votes if unseen > 1 and not seen]
+        return missing, [box for box in whole(own) if self._is_stray(box, before + after, row)]
+
+    def denies(self, label: Label, branch: Box) -> bool:
+        """Whether the frames around this one show that no branch of the tree is in that place."""
+        place = self._places[label.id]
+        if not (self.lattice and self._is_continuous):
+            return False
+        row = self.lattice.row_height
+        return self._is_stray(branch, [*self._witnesses(place, -1, row), *self._witnesses(place, 1, row)], row)
+
+    def _is_stray(self, box: Box, witnesses: list[tuple[_Tree, float]], row: float) -> bool:
+        seen, unseen = self._votes(box, witnesses, row, DEBRIS_TOP)
+        return unseen > 1 and not seen
 
     def _votes(self, box: Box, witnesses: list[tuple[_Tree, float]], row: float, lowest: float) -> tuple[int, int]:
         """How many of the witnesses that had this branch's place in view show it, and how many do not."""

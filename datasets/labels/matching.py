@@ -18,8 +18,8 @@ OTHER_COLOUR = 24
 SAME_SCENE = 0.6
 """The share of a frame that must look like an example's background."""
 
-UNCOVERED_SHARE = 0.25
-"""Of the frames, at least this many show what is behind a sprite."""
+NEARLY_BEST = 0.15
+"""Frames this close to the one that best shows what is behind a sprite are taken with it."""
 
 LEAST_VISIBLE = 0.5
 TOUCHING_IOU = 0.05
@@ -113,10 +113,17 @@ class Example:
         moving = [box for box in boxes if box.kind in SWAY and self._part(picture, box).size]
         self._fixtures = [box for box in boxes if box.kind not in SWAY and self._part(picture, box).size]
         alike = [other for other in others if self.shows_same_scene(other)] or [picture]
+        holes = np.zeros(picture.shape[:2], np.uint8)
         for box in moving:
-            own = self._part(picture, box)
-            parts = sorted((self._part(other, box) for other in alike), key=lambda part: -cv2.norm(part, own))
-            self._part(self._background, box)[:] = np.median(parts[: 1 + int(UNCOVERED_SHARE * len(parts))], axis=0)
+            self._part(holes, box)[:] = 1
+        smeared = cast(Pixels, cv2.inpaint(picture, cv2.dilate(holes, np.ones((3, 3))), 2, cv2.INPAINT_TELEA))
+        for box in moving:
+            # The background is unlike the sprite, and like its surroundings. Another sprite in its place is neither.
+            own, rough = self._part(picture, box), self._part(smeared, box)
+            parts = [self._part(other, box) for other in alike]
+            merits = np.array([cv2.norm(part, own) - cv2.norm(part, rough) for part in parts])
+            best = merits >= merits.max() - NEARLY_BEST * np.ptp(merits)
+            self._part(self._background, box)[:] = np.median(np.array(parts)[best], axis=0)
         # The picture's edge, or a player before it, spoils a sprite.
         branches = sorted((box for box in moving if box.kind is Kind.BRANCH), key=lambda box: -box.confidence)
         figures = [box for box in moving if box.kind in FIGURES]
@@ -125,7 +132,10 @@ class Example:
         self.sprites = [each for box in moving if box in chosen or box.kind in FIGURES for each in self._both_ways(box)]
 
     def shows_same_scene(self, picture: Pixels) -> bool:
-        return float(np.mean(~_differs(picture, self._background))) >= SAME_SCENE
+        # The bark's pattern moves with each chop, but the colour of each of its columns stays.
+        barks = (self._part(each, self.trunk).mean(0) for each in (picture, self._picture))
+        has_trunk = np.median(abs(np.subtract(*barks)).max(1)) < 2 * OTHER_COLOUR
+        return bool(has_trunk and np.mean(~_differs(picture, self._background)) >= SAME_SCENE)
 
     def fixtures_in(self, picture: Pixels) -> list[Box]:
         """Things that keep their place. Of these only the trunk and the timer bar change their look."""

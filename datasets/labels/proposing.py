@@ -28,6 +28,9 @@ ROW_SLACK = 0.1
 MISREAD_SHARE = 1 / 3
 """Of the examples. A class that the detector gets wrong less often is left to it."""
 
+PLAINLY_THERE = 0.9
+"""Motion removes no box as sure as this: a new round's tree may pass for the old one, a row lower."""
+
 HIDDEN_DOUBT, MISSED_DOUBT = 0.3, 0.9
 """Of a frame in which motion finds a branch behind debris, which is common, or in the open, which is a real miss."""
 
@@ -56,7 +59,7 @@ def moved_with_the_tree(labels: Sequence[Label]) -> Iterator[Label]:
         missing, strays = footage[label.id].compare(label) if label.is_untouched else ([], [])
         if missing or strays:
             boxes = (
-                *(box for box in label.boxes if box not in strays),
+                *(box for box in label.boxes if box not in strays or box.confidence >= PLAINLY_THERE),
                 *(each.box.clipped(*label.size) for each in missing),
             )
             doubt = MISSED_DOUBT if strays or any(each.in_the_open for each in missing) else HIDDEN_DOUBT
@@ -88,8 +91,8 @@ class _Matcher:
         kinds = self._misread | {Kind.TRUNK} if figure_of(label.boxes) else set(Kind)
         picture = self._picture(label) if kinds != {Kind.TRUNK} or self._misread else None
         matched, doubt = ([], 0) if picture is None else self._match(picture)
-        if not matched:
-            return label
+        if not matched:  # Another screen, or another theme, of which a person should give an example.
+            return label if figure_of(label.boxes) else replace(label, doubt=1.0)
         if not figure_of(matched):  # Perhaps the round is over, and what the detector saw of that should stay.
             kinds = kinds & {box.kind for box in matched}
         kept = (box for box in label.boxes if box.kind not in kinds)

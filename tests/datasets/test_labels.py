@@ -6,12 +6,14 @@ from dataclasses import replace
 from unittest import mock
 
 import cv2
+import numpy as np
 import pytest
 from blind_game import ScriptedPolicy
 from blocks import blocks_game
 from command import in_process, wait_for
 from footage import SIZE, at_rest, played, write_video
 
+from timbertap.basics.frame import Frame
 from timbertap.basics.side import Side
 from timbertap.datasets.labels.footage import GUESSED, Footage
 from timbertap.datasets.labels.meaning import detected
@@ -20,8 +22,9 @@ from timbertap.datasets.labels.splits import split
 from timbertap.datasets.labels.store import Dataset, Label, Origin, id_of
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import Renderer
-from timbertap.perception.boxes import Kind
-from timbertap.perception.reading import Reading
+from timbertap.perception.boxes import Box, Kind
+from timbertap.perception.reading import Reading, Screen
+from timbertap.perception.watcher import Watcher
 
 
 def label(*arguments):
@@ -80,6 +83,8 @@ def test_hidden_branches_are_guessed_rightly_and_do_not_come_first(tmp_path, cho
         height = (471 - box.y) / 85.5 - snapshot.lift  # Row 6's middle, and a row's height, at this size.
         assert (abs(height - round(height)) < 0.3, round(height) >= 0) == (True, True)
         assert snapshot.rows[round(height)] == Side.of(box.x - SIZE[0] / 2)
+    problems = label("check", tmp_path / "set", "--json").lines[0]["problems"]
+    assert sum("sure of a branch" in each["problem"] for each in problems) == 0
     assert len({each.id for each, _ in guesses if each.doubt == MISSED_DOUBT}) <= len(guesses) / 4
 
 
@@ -142,6 +147,16 @@ def test_proposals_reach_new_frames_and_spare_a_persons_work(blocks, tmp_path):
         assert (
             len(each.boxes) == len(true) == sum(a.kind is b.kind and a.iou(b) > 0.7 for a in each.boxes for b in true)
         )
+
+
+def test_frames_of_an_unknown_game_get_no_boxes_from_the_frame_before(tmp_path, detector):
+    from timbertap.app.labeling.adding import Adder
+
+    stale = Reading(Screen.OTHER, [Box(Kind.BRANCH, 0, 0, 9, 9)])
+    adder = Adder(Dataset(tmp_path, create=True), detector)
+    with mock.patch.object(Watcher, "look", return_value=mock.Mock(reading=stale)):
+        list(adder.take([(Frame(np.zeros((90, 60, 3), np.uint8), index=1), Origin("", "", 0))]))
+    assert adder.added[0].boxes == ()
 
 
 def test_a_second_check_asks_the_detector_only_about_what_has_changed(dataset):
