@@ -9,7 +9,7 @@ from supervision import Detections
 from supervision.metrics import MeanAveragePrecision
 
 from ...basics.side import State
-from ...datasets.labels.lattice import Lattice
+from ...datasets.labels.lattice import LabelLattice
 from ...datasets.labels.meaning import has_match, labelled_reading
 from ...datasets.labels.store import Dataset, Label
 from ...perception.boxes import Box
@@ -54,7 +54,7 @@ class Score:
     mean_precision: float
 
 
-def truth_of(label: Label, boxes: Sequence[Box], lattice: Lattice | None) -> Truth:
+def truth_of(label: Label, boxes: Sequence[Box], lattice: LabelLattice | None) -> Truth:
     reading = labelled_reading(boxes)
     state = lattice.state(reading.trunk, reading.branches) if lattice and reading.trunk and reading.player else None
     return Truth(label, reading, state)

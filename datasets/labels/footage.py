@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...perception.boxes import Box, Kind
 from ...perception.reading import CONVINCING, SURE
-from .lattice import ON_A_ROW, Lattice, fit_lattice, whole
+from .lattice import ON_A_ROW, LabelLattice, fit_lattice, whole
 from .meaning import figure_of, first_of
 from .store import Label
 
@@ -72,7 +72,7 @@ class Footage:
         return label.id in self._places
 
     @cached_property
-    def lattice(self) -> Lattice | None:
+    def lattice(self) -> LabelLattice | None:
         """From the accepted frames, if they are enough."""
         accepted = [label.boxes for label in self.labels if label.reviewed]
         return fit_lattice(accepted) or fit_lattice([each.boxes for each in self.labels if figure_of(each.boxes)])

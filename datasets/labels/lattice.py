@@ -33,7 +33,7 @@ _USUAL_SHARE = 0.1
 
 
 @dataclass(frozen=True)
-class Lattice:
+class LabelLattice:
     row_height: float
     resting_y: float | None
     """The middle of some row while the tree is at rest. None if it was hardly ever at rest."""
@@ -72,7 +72,7 @@ def _above_the_player(boxes: Sequence[Box]) -> list[Box]:
     return [box for box in whole(boxes) if player is None or box.y < player.top]
 
 
-def fit_lattice(frames: Sequence[Sequence[Box]]) -> Lattice | None:
+def fit_lattice(frames: Sequence[Sequence[Box]]) -> LabelLattice | None:
     """From the boxes of one game's frames. None if they are too few, or lie on no rows."""
     trees = [branches for boxes in frames[:: 1 + len(frames) // MOST_FRAMES] if (branches := _above_the_player(boxes))]
     gaps = np.array([one.y - other.y for tree in trees for one, other in itertools.combinations(tree, 2)])
@@ -96,6 +96,6 @@ def fit_lattice(frames: Sequence[Sequence[Box]]) -> Lattice | None:
         best = half
     height = float(heights[best, 0])
     resting_y = float(np.angle(phases[best]) / (2 * np.pi) * height) if abs(phases[best]) > _AT_REST else None
-    rows = Lattice(height, resting_y, False)
+    rows = LabelLattice(height, resting_y, False)
     crowded = sum(any(itertools.starmap(rows.are_adjacent, itertools.combinations(tree, 2))) for tree in trees)
-    return Lattice(height, resting_y, crowded >= max(2, _USUAL_SHARE * len(trees)))
+    return LabelLattice(height, resting_y, crowded >= max(2, _USUAL_SHARE * len(trees)))

@@ -13,7 +13,7 @@ from ...perception.boxes import Box, Kind
 from ...perception.detector import Detector
 from ...perception.finder import find_game
 from .footage import footage_of
-from .lattice import Lattice, fit_lattice
+from .lattice import LabelLattice, fit_lattice
 from .matching import TRUNK_PIXELS, Example, Sprite, shrunk
 from .meaning import FIGURES, as_trained, figure_of, first_of, has_match, pre_labels
 from .store import Dataset, Label
@@ -79,7 +79,7 @@ class _Matcher:
                 self._examples.append(Example(picture, label.boxes, trunk, sample, self._scale))
                 mistakes += _misread_kinds(label, pre_labels(find_game(detector, dataset.frame_of(label))))
         self._misread = {kind for kind in mistakes if mistakes.count(kind) >= MISREAD_SHARE * len(self._examples)}
-        self._lattice: Lattice | None = None
+        self._lattice: LabelLattice | None = None
         self._lattice = fit_lattice([self._match(picture)[0] for picture in sample])
 
     @property
@@ -142,7 +142,7 @@ class _Matcher:
                 lines.append(line)
         return lines
 
-    def _rows(self, scores: np.ndarray, lattice: Lattice) -> list[int]:
+    def _rows(self, scores: np.ndarray, lattice: LabelLattice) -> list[int]:
         """All branches fall together, so one offset places every row. That also parts branches that touch."""
         row = lattice.row_height * self._scale
         choices = (np.arange(offset, len(scores) - 0.5, row).round().astype(int) for offset in range(round(row)))

@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import os
 import re
 import shutil
 import threading
@@ -453,7 +452,7 @@ def test_one_drawn_frame_gives_the_rest_their_boxes(page, serve, tmp_path):
 def test_the_page_never_says_saved_while_the_disk_differs(tab, other_tab, served):
     """Two tabs edit, undo and move at random, while the server stops and starts and the disk fills and empties."""
     rng, tabs, history = (
-        Random(int(os.environ.get("TIMBERTAP_SEED", 0))),
+        Random(0),
         (tab, other_tab),
         {served.ids[at]: [on_disk(served[at])] for at in range(COUNT)},
     )
