@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 from dataclasses import replace
@@ -194,7 +193,8 @@ def test_a_kill_during_add_loses_nothing(dataset, timbertap, tmp_path):
     video = write_video(tmp_path / "a.mp4", [picture for picture, _ in played(1, 600)])
     adding = timbertap.start("label", "add", video, "--into", dataset.folder)
     wait_for(lambda: len(list(dataset.folder.glob("labels/*.json"))) > 20)
-    adding.signal(signal.SIGKILL)
+    adding.process.kill()
+    adding.wait()
     assert before.items() < boxes_in(dataset.folder).items()
     assert all(dataset.frame_of(each).area.width == 360 for each in dataset.labels())
 
