@@ -22,10 +22,10 @@ from timbertap.datasets.synthetic.clutter import draw_clutter
 from timbertap.games.art.paint import pixels_of
 from timbertap.perception.detector import Detector
 from timbertap.perception.ending import looked_behind_tombstone, read_ending
-from timbertap.perception.finder import find_game
+from timbertap.perception.finder import find_game, read_still
 from timbertap.perception.reading import Screen
 
-FIGURES = "rows_2_to_4", "all_rows", "player", "game_over", "no_chop_outside_play"
+FIGURES = "rows_2_to_4", "all_rows", "player", "score", "score_not_wrong", "game_over", "no_chop_outside_play"
 
 
 def truths(folder: Path) -> Iterable[dict[str, str]]:
@@ -35,13 +35,16 @@ def truths(folder: Path) -> Iterable[dict[str, str]]:
 def score(detector: Detector, folder: Path, title: str, change: Callable[[Pixels], Pixels] = np.asarray) -> None:
     marks: dict[str, list[bool]] = defaultdict(list)
     for truth in truths(folder):
-        reading = find_game(detector, Frame(change(read_picture(folder / truth["file"]))))
+        reading = read_still(detector, Frame(change(read_picture(folder / truth["file"]))))
         state = reading.state
         if truth["screen"] != "play":
             marks["no_chop_outside_play"].append(state is None)
             marks["game_over"] += [reading.screen is Screen.OVER] * (truth["screen"] == "over")
             continue
         marks["player"].append(reading.player == int(truth["player"]))
+        if truth.get("score"):
+            marks["score"].append(reading.score == int(truth["score"]))
+            marks["score_not_wrong"].append(reading.score in (None, int(truth["score"])))
         if truth["moving"] != "1":
             right = [truth[f"row{index + 1}"] in ("", state and str(state[index])) for index in range(6)]
             marks["rows_2_to_4"].append(all(right[1:4]))
@@ -98,6 +101,7 @@ def main(frames: Path, model: Path = weights.DETECTOR) -> None:
         score(detector, folder, folder.name)
     score(detector, frames / "android", "android, padded to 20:9", padded)
     score(detector, frames / "android", "android, on a desktop", lambda picture: pasted(picture, rng))
+    score(detector, frames / "android", "android, at 180x320", lambda picture: cv2.resize(picture, (180, 320)))
     read_as = Ending.BRANCH, Ending.TIMER, Ending.UNKNOWN
     heading("Tombstones", *read_as)
     for folder in folders:

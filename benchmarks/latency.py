@@ -12,6 +12,12 @@ import numpy as np
 from common import choose_parts, heading, row, timbertap
 from footage import played, write_video
 
+from timbertap import weights
+from timbertap.basics.frame import Frame
+from timbertap.perception.detector import Detector
+from timbertap.perception.finder import find_game
+from timbertap.perception.lock import Lock
+
 SIZE = (900, 1600)
 
 
@@ -38,7 +44,26 @@ def frames() -> None:
             times_ms.append(1000 * (time.perf_counter() - started_s))
         median, p99 = np.quantile(times_ms, (0.5, 0.99))
         row(f"{name} at {side}, `predict`", f"{median:.1f}", f"{p99:.1f}", f"{median / ours['median']:.0f}")
+    times_ms = stock_on_our_crop(pictures)
+    median, p99 = np.quantile(times_ms, (0.5, 0.99))
+    row("yolo26n on ONNX Runtime, on our crop", f"{median:.2f}", f"{p99:.2f}", f"{median / ours['median']:.1f}")
     os.sched_setaffinity(0, cores)
+
+
+def stock_on_our_crop(pictures: list[Any]) -> list[float]:
+    """Milliseconds for the lens and the detector alone, with yolo26n exported and run exactly as ours is."""
+    from timbertap.perception.training.network import build_network, save_network
+
+    reading = find_game(Detector(weights.DETECTOR), Frame(pictures[0]))
+    lens, times_ms = Lock.on(reading.trunk, reading).lens, []
+    with tempfile.TemporaryDirectory() as folder:
+        save_network(build_network("yolo26n", 0), Path(folder), {})
+        detector = Detector(Path(folder, "detector.onnx"))
+    for picture in pictures * 11:
+        started_s = time.perf_counter()
+        lens.boxes(detector, lens.view(Frame(picture)))
+        times_ms.append(1000 * (time.perf_counter() - started_s))
+    return times_ms[len(pictures) :]
 
 
 def replay() -> None:

@@ -12,6 +12,9 @@ TRUNK_PIXELS = 36
 TRUNK_BOX_WIDTHS = 1.5
 """A trunk's box rises this many trunk widths from its foot. Only its sides and bottom are used."""
 
+LEAST_CONFIDENCE = 0.2
+"""A fainter box is at most a hint."""
+
 
 class Kind(IntEnum):
     BRANCH = 0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..basics.errors import InputError
 from ..basics.frame import Pixels
-from .boxes import CLASS_NAMES, FEWEST_CLASSES, Box, Kind
+from .boxes import CLASS_NAMES, FEWEST_CLASSES, LEAST_CONFIDENCE, Box, Kind
 from .stock_export import StockExport
 
 FORMAT_KEY = "timbertap_detector"
@@ -18,9 +18,13 @@ FORMAT_VERSION = "1"
 STRIDE = 32
 """A picture's sides must be multiples of this."""
 
-LEAST_CONFIDENCE = 0.2
+FAINTEST_HINT = 0.1
+_HINTS = Kind.BRANCH, Kind.SMOKE, Kind.COUNTER
+"""Boxes of these kinds are kept when fainter, as the tree's pattern, a missing bar or a reader can bear them out."""
+
 NMS_IOU = 0.3
 _KINDS = list(Kind)
+_LEAST = np.array([[FAINTEST_HINT if kind in _HINTS else LEAST_CONFIDENCE] for kind in Kind], np.float32)
 _REMEDY = "pass a detector.onnx from `timbertap train detector`, or reinstall timbertap for the shipped one"
 
 
@@ -55,7 +59,7 @@ class Detector:
     def detect(self, picture: Pixels, scale: float = 1.0, origin: tuple[float, float] = (0, 0)) -> list[Box]:
         """Boxes, surest first, in the pixels of a frame that shows in `picture` from `origin` on at `scale`."""
         output = self._run(picture)
-        kinds, anchors = np.nonzero(output[4:] > LEAST_CONFIDENCE)
+        kinds, anchors = np.nonzero(output[4:] > _LEAST[: len(output) - 4])
         if not len(kinds):
             return []
         # With so few boxes, lists are quicker than arrays.
@@ -64,7 +68,7 @@ class Detector:
         confidences = [row[4 + kind] for row, kind in zip(rows, classes, strict=True)]
         extents = [(left, top, right - left, bottom - top) for left, top, right, bottom in corners]
         boxes = []
-        for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, LEAST_CONFIDENCE, NMS_IOU):
+        for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, 0, NMS_IOU):
             # Rounded, so that a recording can hold them exactly and briefly.
             place = (round(value / scale + start, 1) for value, start in zip(corners[index], origin * 2, strict=True))
             boxes.append(Box(_KINDS[classes[index]], *place, confidence=round(confidences[index], 2)))

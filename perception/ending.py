@@ -1,4 +1,4 @@
-"""Tells how a round ended from its last picture."""
+"""Tells how a round ended from the timer bar, or else from its last picture."""
 
 from ..basics.ending import Ending
 from ..basics.frame import Area, Frame
@@ -7,12 +7,43 @@ from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
 from .grid import Grid, read_state
 from .lens import Lens
-from .reading import CONVINCING, SURE, Reading, read_screen
+from .reading import CONVINCING, SURE, Reading, Screen, read_screen
 
 FAINTEST = 0.32
 """The tombstone hides most of a branch, so a faint box has to count."""
 
 ZOOM = 1.45
+
+EMPTY_BAR, TIME_TO_SPARE = 0.035, 0.06
+"""Fills. The first is empty as far as a reading can tell, and the second is surely not."""
+
+USUAL_FASTEST_DRAIN = 0.5
+"""Bars a second. It is faster only at paces that need so many pictures a second that little drains between two."""
+
+
+class LastTimer:
+    """Tells how a round ended by how much time was left at the last sight of play."""
+
+    def __init__(self) -> None:
+        self._fill: float | None = None
+        self._read_s, self._unseen_s = 0.0, 0.0
+        self._is_playing = False
+
+    def see(self, reading: Reading, time_s: float) -> None:
+        if reading.screen is Screen.PLAY and reading.timer is not None:
+            self._fill, self._read_s = reading.timer, time_s
+        if self._is_playing or reading.screen is Screen.PLAY:
+            self._unseen_s = time_s - self._read_s
+        self._is_playing = reading.screen is Screen.PLAY
+
+    @property
+    def ending(self) -> Ending | None:
+        """None if the bar was not read, or may or may not have run out since."""
+        if self._fill is None:
+            return None
+        if self._fill - USUAL_FASTEST_DRAIN * self._unseen_s > TIME_TO_SPARE:
+            return Ending.BRANCH
+        return Ending.TIMER if self._fill <= EMPTY_BAR and self._unseen_s < 1 else None
 
 
 def looked_behind_tombstone(detector: Detector, frame: Frame, reading: Reading) -> Reading:

@@ -1,12 +1,16 @@
 """Finds the game anywhere in a picture, at any size."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..basics.frame import Frame
+from ..basics.side import ROWS
 from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
-from .lens import Lens
+from .hud import with_hud
+from .lens import Lens, unit_of
 from .reading import SURE, Reading, Screen, read_screen
+from .unplayable import why_unplayable
 
 NARROWEST_TRUNK = 48
 """Pixels. A game 400 pixels high has a trunk of 55 or more."""
@@ -15,7 +19,29 @@ SCALE_STEP = 1.6
 """Well inside the range of sizes that the detector is trained on."""
 
 TALLEST_GAME = 7.0
-"""Trunk widths from the foot to the top of the longest phones, where the timer bar is."""
+"""Units from the foot to the top of the longest phones, where the timer bar is."""
+
+SAME_UNIT = 0.12
+"""The detector reads as well through a lens whose scale is off by this share."""
+
+LEAST_ROWS_CHANCE = 0.6
+
+
+def read_still(detector: Detector, frame: Frame) -> Reading:
+    """All that one picture tells on its own."""
+    reading = with_hud(find_game(detector, frame), frame)
+    if reading.screen is not Screen.PLAY:
+        return reading
+    if reading.score is None:
+        reading = with_hud(replace(reading, counter=_counter_close_up(detector, frame, reading)), frame)
+    lattice = reading.lattice
+    if (
+        lattice
+        and lattice.chance_of_rows([box for box in reading.branches if box.confidence >= SURE], ROWS)
+        < LEAST_ROWS_CHANCE
+    ):
+        return replace(reading, screen=Screen.OTHER, doubt="one picture does not tell how high this tree's rows are")
+    return reading
 
 
 def find_game(detector: Detector, frame: Frame) -> Reading:
@@ -24,7 +50,9 @@ def find_game(detector: Detector, frame: Frame) -> Reading:
     for glimpse in _glimpses(detector, frame):
         reading = look_closely(detector, frame, glimpse)
         if reading.is_convincing:
-            return reading
+            if doubt := why_unplayable(detector, frame, reading):
+                return Reading(Screen.OTHER, reading.boxes, doubt, reading.trunk)
+            return with_whole_bar(detector, frame, reading)
         if reading.trunk:
             doubt = "something like the game, but too little of it" if reading.figure else reading.doubt
             nearest_miss = Reading(Screen.OTHER, reading.boxes, doubt, reading.trunk)
@@ -32,18 +60,48 @@ def find_game(detector: Detector, frame: Frame) -> Reading:
 
 
 def look_closely(detector: Detector, frame: Frame, glimpse: Box) -> Reading:
-    """Centre the lens on a trunk that is roughly known, until the detector agrees about its width."""
-    trunk, boxes = glimpse, []
-    for _ in range(3):
-        lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * trunk.width))
+    """Centre and scale the lens on a trunk that is roughly known, until the detector agrees about trunk and rows."""
+    trunk, unit, boxes, agreed = glimpse, glimpse.width, [], None
+    for _ in range(4):
+        lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit)
         boxes = lens.boxes(detector, lens.view(frame))
         seen = next((box for box in boxes if box.kind is Kind.TRUNK and trunk.contains(box.x, box.y)), None)
         if seen is None or seen.width < NARROWEST_TRUNK / 3:
             break
-        if abs(seen.width / trunk.width - 1) < 0.05 and abs(seen.x - trunk.x) < 0.1 * trunk.width:
-            return read_screen(boxes, seen if seen.confidence >= SURE else None)
-        trunk = seen
-    return read_screen(boxes, None)
+        reading = read_screen(boxes, seen if seen.confidence >= SURE else None)
+        fitting_unit = unit_of(seen, reading.grid.row_height if reading.grid and reading.figure else 0)
+        if abs(seen.width - trunk.width) < 0.05 * unit and abs(seen.x - trunk.x) < 0.1 * unit:
+            agreed = reading if reading.figure or not agreed else agreed
+            if abs(fitting_unit / unit - 1) < SAME_UNIT:
+                break
+        trunk, unit = seen, fitting_unit
+    return agreed or read_screen(boxes, None)
+
+
+def _counter_close_up(detector: Detector, frame: Frame, reading: Reading) -> Box | None:
+    """At the usual scale a lone digit is a few pixels, and may be missed or boxed badly."""
+    trunk, grid = reading.trunk, reading.grid
+    assert trunk and grid
+    unit = unit_of(trunk, grid.row_height)
+    lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit / 1.35)
+    return read_screen(lens.boxes(detector, lens.view(frame)), trunk).counter
+
+
+def with_whole_bar(detector: Detector, frame: Frame, reading: Reading) -> Reading:
+    """A timer bar that is as long as the lens is wide may go on beyond it. A wider look finds its ends."""
+    trunk, bar, grid = reading.trunk, reading.timer_bar, reading.grid
+    if not (trunk and bar and grid):
+        return reading
+    unit = unit_of(trunk, grid.row_height)
+    if max(trunk.x - bar.left, bar.right - trunk.x) < 1.6 * unit:
+        return reading
+    lens = Lens.on_tree(trunk, bar.top - unit, 1.7 * unit)
+    wider = (box for box in lens.boxes(detector, lens.view(frame)) if box.kind is Kind.TIMER and box.iou(bar) > 0.2)
+    return replace(reading, timer_bar=stretched(bar, next(wider, bar)))
+
+
+def stretched(bar: Box, whole: Box) -> Box:
+    return bar._replace(left=min(bar.left, whole.left), right=max(bar.right, whole.right))
 
 
 def _glimpses(detector: Detector, frame: Frame) -> Iterator[Box]:

@@ -47,9 +47,9 @@ class Strip(NamedTuple):
 
 def with_hud(reading: Reading, frame: Frame) -> Reading:
     """The reading with its score and timer filled in, as far as they can be read."""
-    if reading.screen is Screen.OTHER:
+    if reading.screen is Screen.OTHER or reading.tombstone:
         return reading
-    counter, bar = reading.counter, reading.timer_bar
+    counter, bar = reading.counter, reading.timer_bar if reading.player else None
 
     def is_in_view(box: Box, reach: float) -> bool:
         place = box._replace(left=box.left - reach, right=box.right + reach)
@@ -91,7 +91,8 @@ def read_timer(frame: Frame, bar: Box) -> float | None:
     chances = _columns(weights.TIMER_READER, Lens(timer_strip(bar), TIMER_STRIP_SIZE), frame)
     if chances is None:
         return None
-    _, full, empty = chances.sum(0).tolist()
+    sharpened = chances**3  # Or a slight doubt about many columns would add up.
+    _, full, empty = (sharpened / sharpened.sum(1, keepdims=True)).sum(0).tolist()
     # One column, where the two parts meet, is rightly both.
     doubtful = np.minimum(chances[:, FULL], chances[:, EMPTY]).sum() - 0.5
     is_clear = full + empty > len(chances) / 2 and doubtful < MOST_TIMER_DOUBT * (full + empty)

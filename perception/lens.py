@@ -12,7 +12,7 @@ from .detector import STRIDE, Detector
 
 VIEW_WIDTH = 128
 BELOW_FOOT = 0.9
-"""Trunk widths of ground in view, which take in the prompts and the play button."""
+"""Units of ground in view, which take in the prompts and the play button."""
 
 
 @dataclass(frozen=True)
@@ -35,10 +35,10 @@ class Lens:
         return cls(Area(area.left, area.bottom - height, width, height), size)
 
     @classmethod
-    def on_tree(cls, trunk: Box, top: float) -> "Lens":
-        """The tree, from the ground up to `top` or a little higher."""
-        scale = TRUNK_PIXELS / trunk.width
-        bottom = trunk.bottom + BELOW_FOOT * trunk.width
+    def on_tree(cls, trunk: Box, top: float, unit: float) -> "Lens":
+        """The tree, from the ground up to `top` or a little higher. `unit` is from `unit_of`."""
+        scale = TRUNK_PIXELS / unit
+        bottom = trunk.bottom + BELOW_FOOT * unit
         height = _whole_strides((bottom - top) * scale - 4)  # Four pixels are not worth another stride.
         place = trunk.x - VIEW_WIDTH / 2 / scale, bottom - height / scale, VIEW_WIDTH / scale, height / scale
         return cls(Area(*map(round, place)), (VIEW_WIDTH, height))
@@ -69,6 +69,11 @@ class Lens:
     @property
     def _scale(self) -> float:
         return self.size[1] / self.area.height
+
+
+def unit_of(trunk: Box, row_height: float) -> float:
+    """The length that a lens shows as TRUNK_PIXELS: the trunk's width, or a row's height where that is more."""
+    return max(trunk.width, row_height)
 
 
 def _whole_strides(pixels: float) -> int:

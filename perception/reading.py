@@ -1,19 +1,28 @@
 """Makes sense of one frame's boxes: which screen it is, and what belongs to the tree."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 from ..basics.side import Side, State
-from .boxes import Box, Kind
-from .grid import Grid, fit_grid, read_state
+from .boxes import LEAST_CONFIDENCE, Box, Kind
+from .grid import Grid, read_state
+from .lattice import HIDDEN_HEIGHT, Lattice
 
 SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
 
 
 THICK_SMOKE = 0.55
+LIKELY = 0.5
 CONVINCING = 0.7
+BEYOND_DOUBT = 0.78
+
+LOW_ROWS_TOP = 2.2
+"""Trunk widths above the foot. With anything over the game below this, the rows that kill cannot be followed."""
+
+HIGH_UP = 3.6
+"""Trunk widths above the foot. No board or dialog that stops play ends as high as this."""
 
 
 class Screen(StrEnum):
@@ -59,10 +68,15 @@ class Reading:
         """Enough to take a place for the game: many a picture has a post with a blob beside it."""
         if not (self.trunk and self.figure):
             return False
-        overlays = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU)]
+        overlays = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU, Kind.COUNTER)]
         signs = sum(
             box.confidence >= CONVINCING for box in (*self.branches, *filter(None, [self.timer_bar]), *overlays)
         )
+        likely = sum(box.confidence >= LIKELY for box in (*self.branches, *filter(None, [self.timer_bar]), *overlays))
+        if self.trunk.confidence >= CONVINCING and self.figure.confidence >= LIKELY and likely >= 2:
+            return True
+        if min(self.trunk.confidence, self.figure.confidence) >= BEYOND_DOUBT:
+            return True  # A round may start with a bare tree, and with no timer bar.
         # A board may hide most of the trunk, and then the rest has to make up for it.
         return (self.trunk.confidence >= CONVINCING and self.figure.confidence >= SURE and signs >= 1) or (
             self.figure.confidence >= CONVINCING and signs >= 2
@@ -73,16 +87,32 @@ class Reading:
         return self.figure if self.figure and self.figure.kind is Kind.TOMBSTONE else None
 
     @cached_property
-    def grid(self) -> Grid | None:
+    def lattice(self) -> Lattice | None:
         """Fitted to this frame alone."""
-        return fit_grid(self.trunk, self.branches) if self.trunk else None
+        if self.trunk is None:
+            return None
+        player = None if self.tombstone else self.figure
+        return Lattice.from_sizes(self.trunk, player, self.branches).with_branches(self.branches)
+
+    @property
+    def grid(self) -> Grid | None:
+        return Grid.of(self.lattice) if self.lattice else None
 
     @cached_property
     def state(self) -> State | None:
         """From this frame alone, with no tracker."""
         if self.screen is not Screen.PLAY or (grid := self.grid) is None:
             return None
-        return read_state([box for box in self.branches if box.confidence >= SURE or self._fits(box, grid)], grid)
+        believed = [box for box in self.branches if box.confidence >= SURE or self._fits(box, grid)]
+        return read_state([*believed, *(box for box in self.boxes if self._is_expected(box, grid))], grid)
+
+    def _is_expected(self, box: Box, grid: Grid) -> bool:
+        """Most branches have the next two rows below. There, behind the flying logs, even a hint is enough."""
+        if not (self.trunk and grows_from(box, self.trunk)) or Side.of(box.x - grid.x) is self.player:
+            return False
+        row = round(grid.height_of(box.y))
+        above = (round(grid.height_of(other.y)) for other in self.branches if other.confidence >= SURE)
+        return row < HIDDEN_HEIGHT and row + 2 in above and self._fits(box, grid)
 
     def _fits(self, box: Box, grid: Grid) -> bool:
         """A doubtful box is a half-hidden branch if it lies on a row, and no surer branch is in the next."""
@@ -93,41 +123,81 @@ class Reading:
         return abs(height - round(height)) < 0.25 and not crowded
 
 
-def read_screen(boxes: list[Box], trunk: Box | None) -> Reading:
-    """`boxes` come surest first."""
+def read_screen(boxes: list[Box], trunk: Box | None, timed: bool = True) -> Reading:
+    """`boxes` come surest first. A game that is not `timed` has no bar to lose when its player dies."""
     if trunk is None:
         return Reading(Screen.OTHER, boxes, "no tree in sight")
-    width = trunk.width
+    covers = tuple(box for box in boxes if box.confidence >= SURE and _is_cover(box, trunk))
     figure = next((box for box in boxes if stands_beside(box, trunk)), None)
     if figure is None:
-        return Reading(Screen.OTHER, boxes, "a tree, but no player or tombstone beside it", trunk)
-    near = [box for box in boxes if abs(box.x - trunk.x) < 1.5 * width]
-    sure = [box for box in near if box.confidence >= SURE]
-    menus = [box for box in sure if box.kind is Kind.MENU]
+        return Reading(Screen.OTHER, boxes, "a tree, but no player or tombstone beside it", trunk, covers=covers)
+    unit = _unit(trunk, figure)
+    near = [box for box in boxes if abs(box.x - trunk.x) < 1.5 * unit]
+
+    def sure(kind: Kind) -> list[Box]:
+        return [box for box in near if box.kind is kind and box.confidence >= SURE]
+
+    bar = next((box for box in near if box.kind is Kind.TIMER and _is_placed_as_a_bar(box, trunk)), None)
+    limbs = [box for box in boxes if box.kind is Kind.BRANCH and box.confidence >= LEAST_CONFIDENCE]
+    branches = tuple(box for box in limbs if grows_from(box, trunk) and not _may_be_his_axe(box, figure))
+    counter = _only_counter([box for box in near if box.kind is Kind.COUNTER and box.y < trunk.bottom - unit])
+    play = Reading(Screen.PLAY, boxes, "", trunk, figure, branches, bar, covers=covers, counter=counter)
     # The shop's right arrow and a start screen's arrow keys look like play buttons, but lie off centre.
-    button = next((box for box in sure if box.kind is Kind.PLAY_BUTTON and abs(box.x - trunk.x) < width / 4), None)
-    branches = tuple(box for box in near if grows_from(box, trunk))
-    timer = next((box for box in near if box.kind is Kind.TIMER and _is_placed_as_a_bar(box, trunk)), None)
+    button = next((box for box in sure(Kind.PLAY_BUTTON) if abs(box.x - trunk.x) < unit / 4), None)
+    menus = sure(Kind.MENU)
+    # A triangle inside a dialog may buy a revival, or open an advert.
+    safe = button if button and not any(box.contains(button.x, button.y) for box in (*menus, *covers)) else None
     if figure.kind is Kind.TOMBSTONE:
-        # A triangle inside a dialog may buy a revival.
-        safe = button if button and not any(menu.contains(button.x, button.y) for menu in menus) else None
-        return Reading(Screen.OVER, boxes, "game over", trunk, figure, branches, timer, safe)
-    if menus or button:
-        return Reading(Screen.OTHER, boxes, "a menu or dialog lies over the game", trunk, figure, branches, timer)
+        return replace(play, screen=Screen.OVER, doubt="game over", play_button=safe)
+    if safe and sure(Kind.LOGO) and not menus:
+        return replace(play, screen=Screen.OTHER, doubt="the title screen", play_button=safe)
+    if button or any(menu not in covers for menu in menus):
+        return replace(play, screen=Screen.OTHER, doubt="a menu or dialog lies over the game")
+    low_rows = Box(
+        Kind.BRANCH, trunk.x - 1.2 * unit, trunk.bottom - LOW_ROWS_TOP * unit, trunk.x + 1.2 * unit, trunk.bottom
+    )
+    if any(cover.iou(low_rows) for cover in covers):
+        return replace(play, screen=Screen.OTHER, doubt="something covers the lower part of the tree")
     # The bar leaves at the moment of death. Without it, a wisp of smoke or a branch on his head is enough.
-    on_him = [box for box in near if box.iou(figure) > 0.2 and box.kind in (Kind.SMOKE, Kind.BRANCH)]
-    if any(box.kind is Kind.SMOKE and box.confidence > THICK_SMOKE for box in on_him) or (on_him and not timer):
-        return Reading(Screen.OVER, boxes, "the player is dying", trunk, figure, branches, timer)
-    return Reading(Screen.PLAY, boxes, "", trunk, figure, branches, timer)
+    on_him = [box for box in near if (box.kind is Kind.SMOKE or box in limbs) and box.iou(figure) > 0.2]
+    has_bar = bar and bar.confidence >= SURE
+    in_smoke = any(box.kind is Kind.SMOKE and box.confidence > THICK_SMOKE for box in on_him)
+    return dying(play) if in_smoke or (on_him and timed and not has_bar and not covers) else play
+
+
+def dying(reading: Reading) -> Reading:
+    return replace(reading, screen=Screen.OVER, doubt="the player is dying")
 
 
 def stands_beside(box: Box, trunk: Box) -> bool:
     """Two separate boxes have to agree on the ground line, so that the grid cannot sit a row off."""
+    unit = _unit(trunk, box)
     return (
         box.kind in (Kind.PLAYER, Kind.TOMBSTONE)
-        and 0.3 < abs(box.x - trunk.x) / trunk.width < 1.6
-        and abs(box.bottom - trunk.bottom) < 0.35 * trunk.width
+        and 0.3 * trunk.width < abs(box.x - trunk.x) < trunk.width / 2 + 1.1 * unit
+        and abs(box.bottom - trunk.bottom) < 0.35 * unit
     )
+
+
+def _unit(trunk: Box, figure: Box) -> float:
+    """The length that a game is built to: its trunk's width, or more where the trunk is thin beside the player."""
+    return max(trunk.width, min(2 * trunk.width, 0.85 * figure.height))
+
+
+def _may_be_his_axe(branch: Box, figure: Box) -> bool:
+    return figure.kind is Kind.PLAYER and branch.confidence < SURE and figure.contains(branch.x, branch.y)
+
+
+def _is_cover(box: Box, trunk: Box) -> bool:
+    """The game's own notices, high on the tree, look like small menus."""
+    return box.kind is Kind.COVER or (box.kind is Kind.MENU and trunk.bottom - box.bottom > HIGH_UP * trunk.width)
+
+
+def _only_counter(boxes: list[Box]) -> Box | None:
+    """Of two numbers that look alike, either may be the best score or the level."""
+    if not boxes or any(box.confidence > 0.7 * boxes[0].confidence and not box.iou(boxes[0]) for box in boxes[1:]):
+        return None
+    return boxes[0]
 
 
 def _is_placed_as_a_bar(box: Box, trunk: Box) -> bool:

@@ -5,19 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.frame import Area, Frame, Pixels
-from .boxes import Box, Kind
 from .detector import Detector
 from .ending import looked_behind_tombstone
-from .finder import TALLEST_GAME, find_game
-from .lens import Lens
-from .reading import CONVINCING, Reading, read_screen, stands_beside
-from .survey import game_area
+from .finder import find_game, with_whole_bar
+from .hud_watch import HudWatch
+from .lock import ROW_1_TOP as ROW_1_TOP
+from .lock import Lock
+from .reading import Reading, read_screen
 
 SEARCH_AFTER_S = 0.2
 """How long the game may be unrecognisable before the whole picture is searched, and between searches."""
 
-ROW_1_TOP = 4.35
-"""Trunk widths from the foot to the top of row 1."""
+SURE_OF_ROWS = 0.95
 
 
 @dataclass(frozen=True)
@@ -29,56 +28,20 @@ class Sight:
     after_taps: bool = False
 
 
-@dataclass(frozen=True)
-class _Lock:
-    trunk: Box
-    timer: Box | None
-    lens: Lens
-    game_area: Area
-
-    @classmethod
-    def on(cls, trunk: Box, timer: Box | None) -> "_Lock":
-        width = trunk.width
-        if timer is None or timer.confidence < CONVINCING:
-            # The bar may turn up as high as the longest phones have it. Only the low rows are surely the game's.
-            lens = Lens.on_tree(trunk, trunk.bottom - TALLEST_GAME * width)
-            return cls(trunk, None, lens, game_area(trunk, trunk.bottom))
-        lens = Lens.on_tree(trunk, min(timer.top, trunk.bottom - ROW_1_TOP * width))
-        return cls(trunk, timer, lens, game_area(trunk, timer.top))
-
-    def prefers(self, timer: Box) -> bool:
-        """On a start screen, some other bar may have passed for the timer."""
-        if self.timer is None:
-            return timer.confidence >= CONVINCING
-        return timer.confidence > self.timer.confidence and timer.iou(self.timer) < 0.2
-
-    def holds(self, boxes: list[Box]) -> bool:
-        """Is the game still here? Fast chopping can leave too little trunk to see, but not move the bar."""
-        slack = 0.12 * self.trunk.width
-        for box in boxes:
-            known = self.trunk if box.kind is Kind.TRUNK else self.timer if box.kind is Kind.TIMER else None
-            in_place = known and max(abs(box.x - known.x), abs(box.bottom - known.bottom)) < slack
-            if known and in_place and abs(box.width / known.width - 1) < 0.12:
-                return True
-        # After a death, board and button may hide nearly all of the trunk.
-        sure = [box for box in boxes if box.confidence >= CONVINCING]
-        centred = any(box.kind in (Kind.MENU, Kind.PLAY_BUTTON) and abs(box.x - self.trunk.x) < slack for box in sure)
-        return centred and any(box.kind is Kind.TOMBSTONE and stands_beside(box, self.trunk) for box in sure)
-
-
 class Watcher:
     def __init__(self, detector: Detector, search_after_s: float = SEARCH_AFTER_S) -> None:
         self._detector, self._search_after_s = detector, search_after_s
-        self._lock: _Lock | None = None
+        self._lock: Lock | None = None
         self._searching = True
         self._view: Pixels | None = None
         self._reading = read_screen([], None)
+        self._hud, self._knows_rows = HudWatch(), False
         self._recognised_s = self._searched_s = float("-inf")
 
     @property
     def wanted_area(self) -> Area | None:
         """What to capture. None is everything."""
-        return None if self._searching or self._lock is None else self._lock.lens.area
+        return None if self._searching or self._lock is None else self._lock.wanted_area
 
     @property
     def game_area(self) -> Area | None:
@@ -91,7 +54,8 @@ class Watcher:
             found = find_game(self._detector, frame)
             self._reading = found
             if found.trunk and found.figure:
-                self._lock, self._view = _Lock.on(found.trunk, found.timer_bar), None
+                self._lock, self._view = Lock.on(found.trunk, found), None
+                self._hud, self._knows_rows = HudWatch(), False
                 changed = self._read(frame)
         if self._reading.figure:
             self._recognised_s = frame.time_s
@@ -107,8 +71,20 @@ class Watcher:
         if self._view is not None and np.array_equal(view, self._view):
             return False
         boxes = lock.lens.boxes(self._detector, view)
-        self._view, self._reading = view, read_screen(boxes, lock.trunk if lock.holds(boxes) else None)
-        self._reading = looked_behind_tombstone(self._detector, frame, self._reading)
-        if (timer := self._reading.timer_bar) and self._reading.player and lock.prefers(timer):
-            self._lock = _Lock.on(lock.trunk, timer)
+        reading = read_screen(boxes, lock.trunk if lock.holds(boxes) else None, timed=lock.bar is not None)
+        reading = looked_behind_tombstone(self._detector, frame, reading)
+        self._view, self._reading = view, self._hud.read(reading, frame, lock)
+        if self._reading.player:
+            self._refit(lock, frame)
         return True
+
+    def _refit(self, lock: Lock, frame: Frame) -> None:
+        """The first picture may have had no timer bar, or too few branches to tell how high the rows are."""
+        reading = self._reading
+        is_outdated = bool(reading.timer_bar and lock.prefers(reading.timer_bar))
+        if not self._knows_rows and len(reading.branches) > 1 and reading.lattice:
+            self._knows_rows = reading.lattice.chance_of_row_height > SURE_OF_ROWS
+            is_outdated |= self._knows_rows and not lock.suits(reading.lattice.row_height)
+        if is_outdated:
+            self._knows_rows = self._knows_rows and lock.suits(reading.grid.row_height if reading.grid else 0)
+            self._lock = Lock.on(lock.trunk, with_whole_bar(self._detector, frame, reading))

@@ -13,6 +13,7 @@ PLAYER = Box(Kind.PLAYER, 20, 1020, 290, 1310)
 TIMER = Box(Kind.TIMER, 200, 50, 700, 150)
 STONE = PLAYER._replace(kind=Kind.TOMBSTONE)
 BUTTON = Box(Kind.PLAY_BUTTON, 300, 1380, 600, 1540)
+LOGO = Box(Kind.LOGO, 100, 100, 800, 450)
 
 
 def branch(side, y, confidence=1.0):
@@ -46,8 +47,27 @@ def test_the_fitted_grid_is_never_a_row_off(state, row_height, rise):
         ([PLAYER, TIMER, Box(Kind.MENU, 100, 300, 800, 900)], Screen.OTHER, False),
         ([PLAYER._replace(top=800, bottom=1090), TIMER], Screen.OTHER, False),
         ([TIMER], Screen.OTHER, False),
+        ([PLAYER, LOGO, BUTTON], Screen.OTHER, True),
+        ([PLAYER, LOGO, BUTTON, Box(Kind.MENU, 100, 500, 800, 900)], Screen.OTHER, False),
+        ([STONE, BUTTON, Box(Kind.COVER, 100, 1350, 800, 1580)], Screen.OVER, False),
+        ([PLAYER, TIMER, Box(Kind.COVER, 500, 900, 800, 1100)], Screen.OTHER, False),
+        ([PLAYER, TIMER, Box(Kind.COVER, 100, 0, 800, 300)], Screen.PLAY, False),
     ],
-    ids=["play", "over", "arrow off centre", "revive offer", "shop", "pause", "ground a row off", "no player"],
+    ids=[
+        "play",
+        "over",
+        "arrow off centre",
+        "revive offer",
+        "shop",
+        "pause",
+        "ground a row off",
+        "no player",
+        "title",
+        "logo and board",
+        "advert",
+        "low cover",
+        "high cover",
+    ],
 )
 def test_screens(boxes, screen, presses):
     reading = read_screen(boxes, TRUNK)
