@@ -12,7 +12,8 @@ from .basics.tap import Tap
 from .bot.chopper import Policy
 from .bot.loop import Loop
 from .bot.pace import Pace
-from .bot.pilot import Pilot, RoundResult
+from .bot.pilot import Pilot
+from .bot.rounds import RoundResult
 from .control.clocks import RealClock, VirtualClock
 from .control.rig import Clock, Rig, Source, Tapper
 from .perception.boxes import Box, Kind
@@ -63,7 +64,7 @@ def play(
     *,
     rounds: int | None = None,
     seconds: float = float("inf"),
-    pace: Pace | str = Pace.CAREFUL,
+    pace: Pace | str = Pace.AUTO,
     detector: Path | str = weights.DETECTOR,
 ) -> list[RoundResult]:
     """Until that many rounds have ended, or that long has passed on the rig's clock. It prints and stores nothing."""

@@ -1,21 +1,17 @@
-"""Chops down one tree: the policy chooses each side, and the tap is held back until it is safe."""
+"""Chops down one tree: the policy chooses each side, and the shield holds the tap back until it is safe."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ..basics.side import Side, State
-from ..perception.tracking.evidence import Measurement
-from ..perception.tracking.hypothesis import NEGLIGIBLE_RISK
-from ..perception.tracking.tracker import Tracker
+from ..perception.tracking.tracker import Count, Hints, Motion, Tracker, View
+from ..perception.tracking.tuning import TUNING as T
+from .counter import Counter
+from .fall import by_age
 from .pace import Mode, Pace
 from .pacer import Pacer
+from .rules import DeadlyRows, Rules
 from .shield import Shield
-
-TRUSTED_SPREAD = 0.25
-"""In rows. A clock that foretells the fall worse than this could mistake one row for the next."""
-
-STUCK_S, STUCK_PICTURES = 1.3, 40
-"""With no tap in flight and none allowed for this long, the tracker must be wrong."""
+from .urgency import Urgency
 
 
 class Policy(Protocol):
@@ -31,111 +27,128 @@ class Choice(NamedTuple):
 
 
 class Chopper:
-    def __init__(self, policy: Policy, pacer: Pacer, pace: Pace, mode: Mode = Mode.PLAY) -> None:
-        self._policy, self._pacer, self._pace, self._mode = policy, pacer, pace, mode
-        self.tracker = Tracker(knows_taps=mode is not Mode.WATCH)
-        self._shield = Shield(self.tracker)
-        self._lost_before_burst = self._explained_losses = 0
-        self._idle_pictures = 0
-        self._tapped_since_picture = self._suspects_loss = False
+    def __init__(self, policy: Policy, pacer: Pacer, rules: Rules, pace: Pace, mode: Mode = Mode.PLAY) -> None:
+        self._policy, self._pacer, self._rules, self._pace, self._mode = policy, pacer, rules, pace, mode
+        self.tracker, self.counter = Tracker(knows_taps=mode is not Mode.WATCH), Counter(pacer.fall_after_count)
+        self._shield, self._urgency = Shield(self.tracker), Urgency()
+        self._lost_before_burst = self._explained_losses = self._changes = self._idle_pictures = self._sent = 0
+        self._predicted = 0.0
+        self._suspects_loss = self._has_read_again = False
+        self.is_lively = False
+        """The picture moves by itself, so one that stands still is frozen. Some games draw only when tapped."""
+        self.guessed_chop: int | None = None
+        """The first that was made on a guess at the rules."""
         pacer.drop_burst()
 
     @property
     def knows_state(self) -> bool:
         """No tap is in flight, and the rows that decide the next one have been read."""
-        return not self.tracker.in_flight and min(map(self.tracker.risk, Side)) < NEGLIGIBLE_RISK
+        return not self.tracker.in_flight and any(map(self._shield.allows, Side))
 
-    def see(
-        self,
-        measurements: Sequence[Measurement],
-        clear_height: float,
-        now_s: float,
-        changed: bool,
-        after_taps: bool = False,
-    ) -> None:
-        tracker = self.tracker
+    def see(self, view: View) -> None:
+        tracker, pacer, before = self.tracker, self._pacer, self.tracker.best
+        self._changes += view.changed
+        self.is_lively |= self._changes > T.most_in_flight * (self._sent + 1)
         # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
-        if not changed and tracker.best.limit:
+        if not view.changed and before.limit and self.is_lively:
             return
-        landed = tracker.best.landed
-        if self._pace is Pace.FLAT_OUT and not after_taps:
-            self._see_flat_out(measurements, clear_height, now_s)
-        else:
-            tracker.see(measurements, clear_height, now_s, self._pacer.too_young(now_s), after_taps)
         if self._mode is Mode.WATCH:
+            tracker.see(view)
             return
-        if after_taps:
-            self._conclude(tracker.best.landed - landed)
-        self._settle_taps(now_s)
-        self._idle_pictures = (
-            0 if tracker.in_flight else self._idle_pictures + (STUCK_PICTURES // 5 if after_taps else 1)
-        )
-        if self._idle_pictures > STUCK_PICTURES and tracker.still_s > STUCK_S:
+        pacer.note_new_picture(view.time_s)
+        count = self.counter.read(view, tracker, twice=self._is_overdue or before.lost > self._explained_losses)
+        self._track(view, count)
+        if view.after_taps and count is None and not pacer.has_stalled:
+            tracker.conclude()
+        if tracker.best.limit > before.limit and before.lost > 0:
+            pacer.note_stall()
+        self._settle_taps()
+        self._rules.is_proven |= self.guessed_chop is not None and tracker.best.landed > self.guessed_chop
+        self._urgency.see(view.timer, view.time_s, is_waiting=self._is_overdue or tracker.still_s > T.longest_fall_s)
+        self._idle_pictures = 0 if tracker.in_flight else self._idle_pictures + 1
+        if self._idle_pictures > T.most_in_flight and tracker.still_s > T.stuck_s and tracker.best.limit:
             tracker.forget()
-            self._idle_pictures = 0
+            self._has_read_again = True
 
     def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
         """The tap to send now, if any. It counts as sent."""
-        tracker, pacer = self.tracker, self._pacer
-        if now_s < pacer.due_s or self._mode is Mode.WATCH:
+        tracker, pacer, rules = self.tracker, self._pacer, self._rules
+        if now_s < pacer.due_s or (self._mode is Mode.LEARN and not self.knows_state):
             return None
-        # A window may swallow its first click, and a still picture writes nothing off: so try another.
-        if one_at_a_time and tracker.in_flight and now_s < pacer.due_s + pacer.patience_s:
+        # After the first tap, only a changing picture could tell of the low rows.
+        if not tracker.best.limit and tracker.best.risk_of_unread > T.careful_risk:
+            return None
+        # A window may swallow its first click, so a late one is followed by another.
+        if (
+            one_at_a_time
+            and tracker.in_flight
+            and now_s < pacer.due_s + max(T.settle_s, T.delay_margin * (pacer.delay_s or 0))
+        ):
             return None
         state = tracker.best.state(tracker.best.limit)
-        if self._mode is Mode.LEARN and not self.knows_state:
+        deadly = rules.deadly_rows(state, may_guess=not tracker.in_flight and (tracker.crowded or self._has_read_again))
+        side = self._policy.choose(deadly.for_policy(state))
+        if side is None or (self._mode is Mode.PLAY and not self._shield.allows(side, deadly, self._is_trusting)):
             return None
-        side = self._policy.choose(state)
-        if side is None:
-            return None
-        if self._mode is Mode.PLAY and not self._shield.allows(side, self._trusting and not self._suspects_loss):
-            return None
+        self._sent += 1
         tracker.note_tap()
         pacer.note_tap(now_s, firm=one_at_a_time)
-        self._idle_pictures, self._tapped_since_picture = 0, True
+        if deadly is not DeadlyRows.BOTH and not rules.stated:
+            self.guessed_chop, rules.has_guessed = self.guessed_chop or tracker.best.limit, True
+        self._idle_pictures, self._has_read_again = 0, False
         return Choice(side, state)
 
     @property
-    def _trusting(self) -> bool:
+    def _is_overdue(self) -> bool:
+        return self.tracker.best.limit - self.tracker.best.landed > self._pacer.on_time
+
+    @property
+    def _wants_speed(self) -> bool:
+        is_clean = self._pacer.spacing.proven and self.tracker.best.lost <= self._explained_losses
         return (
-            self._pace is Pace.FLAT_OUT
-            and self._pacer.spacing.proven
-            and self.tracker.best.lost <= self._explained_losses
+            is_clean if self._pace is Pace.FLAT_OUT else self._pace is Pace.AUTO and self._urgency.is_urgent(is_clean)
         )
 
-    def _see_flat_out(self, measurements: Sequence[Measurement], clear_height: float, now_s: float) -> None:
-        """No tap counts as too young here: to doubt a chop is safe only while every tap in flight is doubted too."""
-        tracker, fall = self.tracker, self._pacer.fall
-        motion, position = fall.motion(now_s), tracker.best.position
-        trusted = self._trusting and motion.spread < TRUSTED_SPREAD
-        tracker.see(measurements, clear_height, now_s, motion=motion if trusted else None)
-        if tracker.sees_position:
-            # A tap is written off only after a long wait, by which time those behind it would have killed.
-            self._suspects_loss |= fall.falls_short(tracker.best.lag)
-            fall.learn(tracker.best.lag, tracker.best.position - position - motion.rows)
+    @property
+    def _is_trusting(self) -> bool:
+        return self._wants_speed and not self._suspects_loss
 
-    def _conclude(self, new_chops: int) -> None:
-        """A picture that waited for the taps ends the doubt about them, unless such pictures have been too early."""
-        if new_chops and not self._tapped_since_picture:
-            self._pacer.pictures_wait_long_enough = False
-        self._tapped_since_picture = False
-        if self._pacer.pictures_wait_long_enough:
-            self.tracker.conclude()
-
-    def _settle_taps(self, now_s: float) -> None:
+    def _track(self, view: View, count: Count | None) -> None:
         tracker, pacer = self.tracker, self._pacer
-        if tracker.best.surprised:
-            pacer.note_late_tap()
-        pacer.note_new_picture(now_s)
-        if tracker.best.landed == tracker.best.limit:
+        if count:
+            tracker.see(view, Hints(count))
+            # A tap is given up only after a long wait, by which time those behind it would have killed.
+            self._suspects_loss |= self._is_overdue
+            if tracker.sees_position and not view.after_taps:
+                self.counter.learn(tracker.best.position)
+        elif self._pace is Pace.CAREFUL or view.after_taps:
+            tracker.see(view, Hints(too_young=pacer.too_young(view.time_s)))
+        else:
+            self._track_by_taps(view)
+
+    def _track_by_taps(self, view: View) -> None:
+        """Flat out with no counter, the taps' ages predict the fall, and a tree that falls short shows a lost one."""
+        tracker, pacer, fall = self.tracker, self._pacer, self._pacer.fall_after_tap
+        ages = by_age(pacer.taps_s, view.time_s)
+        predicted, last = self._sent - fall.lag(ages), self._predicted
+        is_trusted = self._wants_speed and fall.spread < T.trusted_spread and self.counter.score is None
+        motion = Motion(predicted - last, fall.spread) if is_trusted else None
+        # To doubt a young chop is safe only while every tap in flight is doubted too.
+        tracker.see(view, Hints(motion=motion, too_young=0 if self._wants_speed else pacer.too_young(view.time_s)))
+        self._predicted = predicted
+        if tracker.sees_position:
+            self._suspects_loss |= T.smoothest + 2 * fall.spread < min(1, tracker.best.lag - fall.lag(ages))
+            fall.learn(ages, tracker.best.lag)
+
+    def _settle_taps(self) -> None:
+        tracker, pacer, best = self.tracker, self._pacer, self.tracker.best
+        if best.landed == best.limit:
             pacer.note_all_landed(sure=not tracker.in_flight)
-        lost = tracker.best.lost
-        tracker.write_off(pacer.lateness)
-        if tracker.best.lost > lost:
+        tracker.write_off(pacer.lateness(best.limit - best.landed, self._urgency.timer), self.counter.score is not None)
+        if tracker.best.lost > best.lost:
             pacer.note_loss()
         if not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.
             self._explained_losses = tracker.best.lost
         if not tracker.in_flight:
-            if pacer.in_burst:
-                pacer.end_burst(tracker.best.lost - self._lost_before_burst)
+            pacer.end_burst(tracker.best.lost - self._lost_before_burst)
             self._lost_before_burst, self._suspects_loss = tracker.best.lost, False

@@ -1,62 +1,50 @@
-"""Learns how the tree in the picture falls in answer to taps, to tell its motion where the picture cannot."""
+"""Learns how the tree falls after a chop, to predict its position where the picture cannot tell."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
 from ..basics.frame import FRAME_S
-from ..perception.tracking.tracker import Motion
+from ..perception.tracking.tuning import TUNING as T
 
 AGES = 48
-"""In frames. An older tap has shown in full."""
+"""In frames. An older chop has shown in full."""
 
-PICTURES_PER_FIT = 20
-FORGETTING = 0.97
+_USUAL_SHARES = np.maximum(0, 1 - np.arange(AGES) * FRAME_S / T.usual_fall_s)
+_FRAMES_PER_FIT = 5
 
-LEAST_SHORTFALL, SCATTERS = 0.2, 3
-"""A tree this many rows, and this many of its usual errors, short of where the taps put it has missed one."""
+
+def by_age(chops_s: Iterable[float], now_s: float) -> np.ndarray:
+    """How many chops are each number of frames old. One between two ages counts partly for each."""
+    ages = np.array([(now_s - chop_s) / FRAME_S for chop_s in chops_s if now_s - chop_s < AGES * FRAME_S])
+    return np.maximum(0, 1 - abs(ages[:, None] - np.arange(AGES))).sum(axis=0)
 
 
 class Fall:
-    """The share of a tap that has yet to show depends on its age alone, so least squares finds the shares."""
+    """The share of a chop that has yet to show depends on its age alone, so least squares finds the shares.
 
-    def __init__(self, taps_s: Sequence[float]) -> None:
-        """`taps_s` holds the times of the latest taps, and its owner keeps it so."""
-        self._taps_s, self._pictured_taps = taps_s, np.zeros(AGES)
-        self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), np.zeros(AGES)
-        self._pictures, self._pictured_s, self._spread = 0, 0.0, 0.4
-        self._scatter = 0.4
+    Ages are counted from the counter's change, or without a counter from the tap.
+    """
 
-    def motion(self, now_s: float) -> Motion:
-        """Since the last picture, if every tap lands."""
-        sent_since = sum(tap_s >= self._pictured_s for tap_s in self._taps_s)
-        taps = self._by_age(now_s)
-        rows = sent_since + (self._pictured_taps - taps) @ self._shares
-        self._pictured_s, self._pictured_taps = now_s, taps
-        return Motion(float(rows), self._spread)
+    def __init__(self) -> None:
+        self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), _USUAL_SHARES
+        self._frames = 0
+        self.spread = T.steepest
+        """The usual error of `lag`."""
 
-    def falls_short(self, lag: float) -> bool:
-        """Whether a tree `lag` rows behind the taps in the last picture is further behind than their ages explain."""
-        margin = LEAST_SHORTFALL + SCATTERS * self._scatter
-        return margin < min(1, self._shortfall(lag))  # A wider one could not tell a single tap.
+    def lag(self, chops_by_age: np.ndarray) -> float:
+        """Rows that the tree has yet to sink."""
+        return float(chops_by_age @ self._shares)
 
-    def learn(self, lag: float, error: float) -> None:
-        """In the last picture the tree was `lag` rows behind the taps, and `error` rows from the motion given."""
-        taps = self._pictured_taps
-        self._products += np.outer(taps, taps)
-        self._sums += taps * lag
-        self._spread += 0.04 * (1.5 * abs(error) - self._spread)
-        self._scatter += 0.04 * (min(0.5, abs(self._shortfall(lag))) - self._scatter)
-        self._pictures += 1
-        if self._pictures % PICTURES_PER_FIT == 0:
-            self._shares = np.linalg.solve(self._products + 0.3 * np.eye(AGES), self._sums)
-            self._products *= FORGETTING
-            self._sums *= FORGETTING
-
-    def _shortfall(self, lag: float) -> float:
-        return lag - float(self._pictured_taps @ self._shares)
-
-    def _by_age(self, time_s: float) -> np.ndarray:
-        """How many taps had each age then. One between two ages counts partly for each."""
-        ages = (time_s - np.array([tap_s for tap_s in self._taps_s if tap_s < time_s])) / FRAME_S
-        return np.maximum(0, 1 - abs(ages[:, None] - np.arange(AGES))).sum(axis=0)
+    def learn(self, chops_by_age: np.ndarray, lag: float) -> None:
+        self.spread += T.forgetting * (min(1, 1.5 * abs(lag - self.lag(chops_by_age))) - self.spread)
+        self._products += np.outer(chops_by_age, chops_by_age)
+        self._sums += chops_by_age * lag
+        self._frames += 1
+        if self._frames % _FRAMES_PER_FIT == 0:
+            # Where there is little to go by, the shares stay near the usual ones.
+            self._shares = np.linalg.solve(
+                self._products + T.on_line * np.eye(AGES), self._sums + T.on_line * _USUAL_SHARES
+            )
+            self._products *= 1 - T.forgetting
+            self._sums *= 1 - T.forgetting

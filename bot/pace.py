@@ -4,6 +4,8 @@ from enum import Enum, StrEnum, auto
 
 
 class Pace(StrEnum):
+    AUTO = "auto"
+    """Careful for as long as that holds the timer, and then as near flat out as it takes."""
     CAREFUL = "careful"
     """A tap goes only if it is safe whichever of the taps in flight are lost."""
     FLAT_OUT = "flat-out"

@@ -1,37 +1,39 @@
 """Keeps the books on taps: when the next may go, how long they take to show, and when one is given up."""
 
+import math
 from collections import deque
 from statistics import median
 
+from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall
 from .spacing import FIRM_HOLD_S, Spacing
 
 FIRST_DELAY_S = 0.8
-LONGEST_BURST = 40
+"""The longest that is expected before any tap has shown."""
 
 
 class Pacer:
     """Outlasts a round, since what it learns belongs to the device and the game."""
 
     def __init__(self) -> None:
-        self._last_taps_s: deque[float] = deque(maxlen=AGES)
-        self.spacing, self.fall = Spacing(), Fall(self._last_taps_s)
-        self.pictures_wait_long_enough = True
-        self._delays_s: deque[float] = deque(maxlen=40)
-        self._sent: deque[float] = deque()
-        self._burst_gaps_s: deque[float] = deque(maxlen=LONGEST_BURST)
-        self._tapped_s = self._pictured_s = float("-inf")
-        # Taps age only as fast as the picture moves on: behind a frozen one they may well have landed.
-        self._picture_time_s = 0.0
-        self._interval_s = 0.0
-        self._timing = False
+        self.spacing = Spacing()
+        self.fall_after_tap, self.fall_after_count = Fall(), Fall()
+        self.taps_s: deque[float] = deque([-math.inf], maxlen=AGES)
         self.hold_s = self.spacing.hold_s
         """How long the last tap stays down."""
-        self._longest_s, self._losses = FIRST_DELAY_S, 0
+        self._delays_s: deque[float] = deque(maxlen=AGES)
+        self._longest_s = FIRST_DELAY_S
+        self._burst_gaps_s: deque[float] = deque(maxlen=AGES)
+        # Taps age on a clock that runs only while the picture moves: behind a frozen one they may well have landed.
+        self._picture_time_s = self._interval_s = 0.0
+        self._pictured_s = -math.inf
+        self._sent: deque[float] = deque(maxlen=2 * T.most_in_flight)
+        self._timing = False
+        self._losses_since_stall = T.losses_per_stall
 
     @property
     def due_s(self) -> float:
-        return self._tapped_s + self.spacing.gap_s
+        return self.taps_s[-1] + self.spacing.gap_s
 
     @property
     def delay_s(self) -> float | None:
@@ -39,70 +41,87 @@ class Pacer:
         return median(self._delays_s) if self._delays_s else None
 
     @property
-    def patience_s(self) -> float:
-        """To give up on a tap that then lands can kill. So it is long, unless losses are common enough to matter."""
-        return 1.5 * self._longest_s + 0.13 + 0.22 / (1 + self._losses)
+    def late_s(self) -> float:
+        """A tap that takes longer than this has been lost or held."""
+        return T.delay_margin * self._longest_s + T.delay_padding_s
 
     @property
-    def lateness(self) -> list[float]:
-        """Of each tap that may yet show: 0 at the longest delay seen, and 1 when patience runs out."""
-        slack_s = self.patience_s - self._longest_s
+    def has_stalled(self) -> bool:
+        return self._losses_since_stall < T.losses_per_stall
+
+    @property
+    def on_time(self) -> int:
+        """How many of the last taps are younger than the longest recent delay."""
+        return sum(self._picture_time_s - sent_s <= self._longest_s for sent_s in self._sent)
+
+    def lateness(self, missing: int, timer: float | None) -> list[float]:
+        """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up."""
+        slack_s = self._patience_s(missing, timer) - self._longest_s
         return [(self._picture_time_s - sent_s - self._longest_s) / slack_s for sent_s in self._sent]
 
-    @property
-    def in_burst(self) -> bool:
-        return bool(self._burst_gaps_s)
-
     def too_young(self, now_s: float) -> int:
-        """Taps sent so lately that no picture can show them yet."""
-        soonest_s = 0.7 * min(self._delays_s, default=0)
-        return sum(now_s - sent_s < soonest_s for sent_s in self._last_taps_s)
+        """How many taps were sent well within the shortest delay, so that no picture can show them yet."""
+        soonest_s = min(self._delays_s, default=0) / T.delay_margin
+        return sum(now_s - tap_s < soonest_s for tap_s in self.taps_s)
 
     def note_tap(self, now_s: float, firm: bool) -> None:
-        self._last_taps_s.append(now_s)
-        self.hold_s = 1.5 * FIRM_HOLD_S if firm else self.spacing.hold_s
-        self._burst_gaps_s.append(min(1.0, now_s - self._tapped_s))
+        self.hold_s = FIRM_HOLD_S if firm else self.spacing.hold_s
+        self._burst_gaps_s.append(min(1.0, now_s - self.taps_s[-1]))
+        self.taps_s.append(now_s)
         self._sent.append(self._picture_time_s + self._credit_s(now_s))
-        self._tapped_s, self._timing = now_s, True
+        self._timing = True
 
     def note_new_picture(self, now_s: float) -> None:
         self._picture_time_s += self._credit_s(now_s)
-        self._interval_s = min(1.0, now_s - self._pictured_s)
-        self._pictured_s = now_s
-        while self._sent and self._picture_time_s - self._sent[0] > self.patience_s:
-            self._sent.popleft()
+        if T.longest_fall_s + 2 * self._interval_s < now_s - self._pictured_s < math.inf and self._delays_s:
+            self._losses_since_stall = 0  # A link that holds pictures may hold taps too.
+        self._interval_s, self._pictured_s = min(1.0, now_s - self._pictured_s), now_s
 
     def note_all_landed(self, sure: bool) -> None:
-        """While the tracker is in doubt, the time that it takes is no measure of the delay."""
-        if self._timing and self._sent and sure:
-            self._note_delay(self._picture_time_s - self._sent[-1])
+        """The last tap gives a delay, unless the tracker's own doubts took up the time."""
+        if self._timing and sure:
+            delay_s = self._picture_time_s - self._sent[-1]
+            if delay_s > T.delay_margin * (self.delay_s or math.inf) + T.delay_padding_s:
+                self._losses_since_stall = 0
+            self._note_delay(delay_s)
         self._timing = False
 
     def note_loss(self) -> None:
-        """The wait for a lost tap is no measure of the delay."""
         self._timing = False
+        self._losses_since_stall += 1
+
+    def note_stall(self) -> None:
+        """A tap has landed after it was given up."""
+        self._losses_since_stall = 0
+        self._note_delay(self.late_s)
 
     def end_burst(self, lost: int) -> None:
         """No tap is in flight any more."""
-        self.spacing.learn(list(self._burst_gaps_s), self.hold_s, min(max(0, lost), len(self._burst_gaps_s)))
+        if self._burst_gaps_s:
+            self.spacing.learn(self._burst_gaps_s, self.hold_s, min(max(0, lost), len(self._burst_gaps_s)))
         self._burst_gaps_s.clear()
-        self._losses += lost > 0
 
     def drop_burst(self) -> None:
         self._burst_gaps_s.clear()
         self._sent.clear()
-        self._timing = False
+        self._timing, self._pictured_s = False, -math.inf
 
-    def note_late_tap(self) -> None:
-        """One that was given up has landed after all."""
-        self._losses = 0
-        self._note_delay(min(self.patience_s, 2 * FIRST_DELAY_S))
+    def _patience_s(self, missing: int, timer: float | None) -> float:
+        """To give up on a tap that then lands can kill, and to wait costs only timer. So wait out a whole hiccup,
+        unless the bar is nearly empty, or loss is the likelier cause on a link that has not been seen to hold taps."""
+        if missing <= self.on_time or (timer is not None and timer < T.last_reserve):
+            return self.late_s
+        is_loss = (
+            not self.has_stalled
+            and self.spacing.chance_of_losing(missing, self._burst_gaps_s or [1], self.hold_s) > T.likely_loss
+        )
+        return self.late_s + (0 if is_loss else T.hiccup_s - T.delay_padding_s)
 
     def _note_delay(self, delay_s: float) -> None:
-        self._delays_s.append(delay_s)
-        # A few samples are not taken at their word.
-        self._longest_s = max(self._delays_s) + 0.3 / len(self._delays_s)
+        self._delays_s.append(min(delay_s, self.late_s, T.hiccup_s / T.delay_margin))
+        # Pad the longest delay by 0.25 s / n, since a few samples understate it.
+        self._longest_s = max(self._delays_s) + T.delay_padding_s / len(self._delays_s)
 
     def _credit_s(self, now_s: float) -> float:
-        """One long gap between pictures may be a freeze. A second one is how this picture moves."""
-        return min(now_s - self._pictured_s, max(0.06, 2 * self._interval_s))
+        """The time since the last picture. One long gap may be a freeze, so it counts only if the last was long too."""
+        return min(now_s - self._pictured_s, max(T.debris_look_s, 2 * self._interval_s))

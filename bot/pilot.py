@@ -1,75 +1,66 @@
 """Turns sights into taps, round after round. Given the same sights and times, it gives the same taps."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from ..basics.ending import Ending
-from ..basics.side import State
+from ..basics.side import ROWS, State
 from ..basics.tap import Tap
 from ..perception.boxes import Box
-from ..perception.ending import read_ending
+from ..perception.ending import LastTimer, read_ending
 from ..perception.reading import Reading, Screen
 from ..perception.survey import Survey
-from ..perception.tracking.tracker import SETTLE_S
+from ..perception.tracking.tracker import View
+from ..perception.tracking.tuning import TUNING as T
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
+from .memory import Memory, Shape
 from .pace import Mode, Pace
 from .pacer import Pacer
+from .rounds import RoundResult, RoundTally
+from .rules import DeadlyRows, Rules
 
 FROZEN_S = 1.5
 """A picture older than this is not acted on."""
 
 AWAY_S = 0.5
-"""After this long without a sight of play, the tree is read afresh."""
+"""After this long without a sight of play, on top of the time that taps take, the tree is read afresh."""
 
 ENDING_S = 0.9
 """From the last sight of play until smoke and debris have left the tombstone."""
 
-FIRST_LOOK_S = SETTLE_S + 0.28
-"""Long enough to read all the low rows, which after the first tap only a changing picture can tell of."""
+AT_REST_S = 0.08
+"""A tree that has stood for this long has finished its fall."""
 
-AT_REST_S = 0.12
 BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
+"""The play button slides in, may ignore an early press, and may be polled like any button."""
+
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
-
-
-class RoundResult(NamedTuple):
-    score: int
-    end: Ending
-    chops_per_s: float
-
-
-@dataclass
-class RoundTally:
-    """The bot's running count of one round."""
-
-    score: int = 0
-    lost_taps: int = 0
-    first_chop_s: float = 0.0
-    last_chop_s: float = 0.0
-    end: Ending = Ending.STOPPED
-    votes: Counter[Ending] = field(default_factory=Counter)
-
-    @property
-    def chops_per_s(self) -> float:
-        return (self.score - 1) / (self.last_chop_s - self.first_chop_s or float("inf")) if self.score else 0.0
+"""So many taps with no chop for so long mean that taps do not reach the game."""
 
 
 class Pilot:
-    def __init__(self, policy: Policy, pace: Pace = Pace.CAREFUL, mode: Mode = Mode.PLAY) -> None:
-        self.policy, self._pace, self._mode = policy, pace, mode
-        self.pacer = Pacer()
+    def __init__(
+        self,
+        policy: Policy,
+        pace: Pace = Pace.AUTO,
+        mode: Mode = Mode.PLAY,
+        deadly_rows: DeadlyRows | None = None,
+        memories: Sequence[Memory] = (),
+    ) -> None:
+        self.policy, self._pace, self._mode, self._memories = policy, pace, mode, memories
+        self.pacer, self.rules = Pacer(), Rules(deadly_rows)
         self.finished: list[RoundTally] = []
         self.round: RoundTally | None = None
         self.survey: Survey | None = None
         self.chopper: Chopper | None = None
         self.choice: Choice | None = None
-        """Behind the last chop."""
+        """The side and state of the last tap sent."""
         self._reading: Reading | None = None
+        self._shape: Shape | None = None
         self._changed_s = self._played_s = self._pressed_s = float("-inf")
         self._button: tuple[Box, float] | None = None
-        self._chops_before = 0
+        self._chops_before, self._last_timer = 0, LastTimer()
         self._fruitless_taps, self._fruitless_since_s = 0, 0.0
 
     @property
@@ -82,14 +73,24 @@ class Pilot:
 
     @property
     def results(self) -> list[RoundResult]:
-        return [RoundResult(tally.score, tally.end, tally.chops_per_s) for tally in self.finished]
+        return [tally.result for tally in self.finished]
+
+    @property
+    def memories(self) -> list[Memory]:
+        """Those that it was given, with this game's first and up to date."""
+        if (shape := self._shape) is None:
+            return list(self._memories)
+        others = (memory for memory in self._memories if not memory.is_of(shape))
+        return [Memory(shape, self.pacer.spacing.gap_s, self.rules.guess), *others]
 
     def waiting_for(self, now_s: float) -> str:
         """Why the bot is not chopping, or nothing."""
         if self._reading is None:
             return "no picture yet"
-        frozen = self.round and self.round.score and now_s - self._changed_s > FROZEN_S
-        return self._reading.doubt or ("the picture is frozen" if frozen else "")
+        chopper = self.chopper
+        frozen = chopper and chopper.is_lively and chopper.tracker.best.landed and now_s - self._changed_s > FROZEN_S
+        rows_doubt = self.survey.doubt if self.survey and chopper else ""
+        return self._reading.doubt or rows_doubt or ("the picture is frozen" if frozen else "")
 
     def see(self, sight: Sight) -> None:
         reading, now_s = sight.reading, sight.time_s
@@ -102,10 +103,11 @@ class Pilot:
         if reading.screen is Screen.PLAY and reading.trunk:
             self._see_play(sight, reading.trunk)
         elif reading.screen is Screen.OVER and self.round and self.survey:
-            if reading.tombstone and now_s - self._played_s > ENDING_S / 2:
-                self.round.votes[read_ending(reading, self.survey.grid)] += 1
+            if (reading.tombstone or self._last_timer.ending) and now_s - self._played_s > ENDING_S / 2:
+                self.round.votes[self._last_timer.ending or read_ending(reading, self.survey.grid)] += 1
             if now_s - self._played_s > ENDING_S and (self.round.votes or now_s - self._played_s > 3 * ENDING_S):
                 self._finish(self.round)
+        self._last_timer.see(reading, now_s)
 
     def taps_are_in_vain(self, now_s: float) -> bool:
         overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S
@@ -123,7 +125,8 @@ class Pilot:
     def stop(self) -> None:
         """Close the books on a round that is under way."""
         if self.round and self.round.score:
-            self.round.votes = self.round.votes or Counter([Ending.STOPPED])
+            ended = None if self._is_playing else self._last_timer.ending
+            self.round.votes = self.round.votes or Counter([ended or Ending.STOPPED])
             self._finish(self.round)
 
     @property
@@ -131,50 +134,65 @@ class Pilot:
         return self._reading is not None and self._reading.screen is Screen.PLAY
 
     def _see_play(self, sight: Sight, trunk: Box) -> None:
-        now_s = sight.time_s
-        if self.round and self.round.votes:
+        now_s, reading = sight.time_s, sight.reading
+        away = now_s - self._played_s > AWAY_S + self.pacer.late_s
+        # Many games end with no tombstone. Their counter tells that another round has begun.
+        if self.round and (
+            self.round.votes or (away and reading.score is not None and reading.score < self.round.score)
+        ):
             self._finish(self.round)
         if self.round is None:
-            self.round, self._fruitless_taps = RoundTally(), 0
-        away = now_s - self._played_s > AWAY_S + self.pacer.patience_s
+            self.round = RoundTally()
         if self.chopper is None or self.survey is None or self.survey.trunk != trunk or away:
-            self._start_afresh(trunk, sight.reading)
-        tally, survey, chopper = self.round, self.survey, self.chopper
-        assert survey and chopper
-        self._played_s = now_s
-        chopper.see(survey.measurements(sight.reading), survey.clear_height, now_s, sight.changed, sight.after_taps)
-        tracker = chopper.tracker
-        at_rest = tracker.still_s >= AT_REST_S or (
-            sight.after_taps and abs(tracker.best.position - tracker.best.landed) < 0.15
+            self._chops_before, self._fruitless_taps = self.round.score, 0
+            self.survey = Survey(trunk, reading)
+            self.chopper = Chopper(self.policy, self.pacer, self.rules, self._pace, self._mode)
+        self._played_s, survey, chopper = now_s, self.survey, self.chopper
+        measurements, landed = survey.measurements(reading), chopper.tracker.best.landed
+        chopper.see(
+            View(
+                measurements, survey.clear_height, now_s, sight.changed, sight.after_taps, reading.score, reading.timer
+            )
         )
-        if not survey.done and survey.pictures <= tracker.best.landed and at_rest:
-            survey.add(sight.reading)
-        score = self._chops_before + tracker.best.landed
-        if score > tally.score:
-            tally.first_chop_s = tally.first_chop_s if tally.score else now_s
-            tally.last_chop_s, self._fruitless_taps = now_s, 0
-        tally.score, tally.lost_taps = score, max(0, tracker.best.lost)
+        best = chopper.tracker.best
+        has_fallen = abs(best.position - best.landed) < T.on_line
+        at_rest = has_fallen and (sight.after_taps or chopper.tracker.still_s >= AT_REST_S)
+        if not survey.done and survey.pictures <= best.landed and at_rest:
+            self._measure(survey, chopper, reading)
+        if best.landed > landed:
+            self._fruitless_taps = 0
+        if best.landed:
+            counted = chopper.counter.score
+            self.round.note_score(self._chops_before + best.landed if counted is None else counted, now_s)
+        self.round.lost_taps = max(0, best.lost)
 
-    def _start_afresh(self, trunk: Box, reading: Reading) -> None:
-        self._chops_before, self._fruitless_taps = self.round.score if self.round else 0, 0
-        self.survey, self.chopper = Survey(trunk, reading), Chopper(self.policy, self.pacer, self._pace, self._mode)
+    def _measure(self, survey: Survey, chopper: Chopper, reading: Reading) -> None:
+        before = survey.grid
+        survey.add(reading)
+        if any(abs(survey.grid.height_of(before.y_of(height)) - height) > T.on_line for height in (0, ROWS - 2)):
+            chopper.tracker.forget()  # Its slots were read by another grid.
+        if survey.done and self._shape is None and reading.figure:
+            shape = self._shape = (
+                survey.grid.row_height / survey.trunk.width,
+                reading.figure.height / survey.trunk.width,
+            )
+            if memory := next((memory for memory in self._memories if memory.is_of(shape)), None):
+                self.pacer.spacing.recall(memory.gap_s)
+                self.rules.guess = self.rules.guess if self.rules.has_guessed else memory.deadly_row
 
     def _finish(self, tally: RoundTally) -> None:
-        tally.end = max(
-            tally.votes, key=lambda end: (end is not Ending.UNKNOWN, tally.votes[end]), default=Ending.UNKNOWN
-        )
+        votes = tally.votes or Counter([self._last_timer.ending or Ending.UNKNOWN])
+        tally.end = max(votes, key=lambda end: (end is not Ending.UNKNOWN, votes[end]))
+        if self.chopper and self.chopper.guessed_chop and not (self._is_playing and tally.end is Ending.STOPPED):
+            self.rules.note_fatal_guess()
         self.finished.append(tally)
         self.round = self.chopper = None
         self._fruitless_taps = 0
 
     def _chop(self, now_s: float) -> Tap | None:
         survey, chopper = self.survey, self.chopper
-        if survey is None or chopper is None:
-            return None
-        if not chopper.tracker.best.limit and chopper.tracker.still_s < FIRST_LOOK_S:
-            return None
         # Until the grid is sure, each chop is left to come to rest, and measured.
-        if not survey.done and survey.pictures <= chopper.tracker.best.landed:
+        if not (survey and chopper) or (not survey.done and survey.pictures <= chopper.tracker.best.landed):
             return None
         choice = chopper.choose(now_s, one_at_a_time=not survey.done)
         if choice is None:

@@ -48,3 +48,5 @@ class Rig:
     guard: Guard = lambda _: ""
     press_back: Callable[[], None] | None = None
     """Android's Back key."""
+    name: str = ""
+    """Under which what is learned about its timing is remembered. Without one, nothing is."""

@@ -13,7 +13,7 @@ from command import PROGRAM
 from needs import program
 
 SAMPLES = Path(__file__).with_name("samples")
-DOCUMENTED = re.compile(r"\.cache/timbertap/|\.local/state/timbertap/|\.android/adbkey|tmp/adb\.\d+\.log")
+DOCUMENTED = re.compile(r"\.cache/(timbertap|matplotlib)/|\.local/state/timbertap/|\.android/adb|tmp/adb\.\d+\.log")
 ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\).*?"([\da-f.:]+)"')
 DNS = "53"
 

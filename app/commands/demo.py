@@ -14,13 +14,14 @@ DEFAULT_SECONDS = 20.0
 def demo(
     games: options.Games = None,
     seconds: options.Seconds = None,
-    pace: options.PaceOption = Pace.CAREFUL,
+    pace: options.PaceOption = Pace.AUTO,
     record: options.Record = None,
     as_json: options.Json = False,
     seed: options.Seed = 0,
     delay_ms: Annotated[float, typer.Option(min=0, max=1000, metavar="MS", help="From a tap to its picture.")] = 30,
     lose_taps: Annotated[float, typer.Option(min=0, max=1, metavar="SHARE", help="Taps that never arrive.")] = 0,
     no_timer: options.NoTimer = False,
+    quirks: options.Quirks = None,
     show: Annotated[bool, typer.Option("--show", help="Watch in a window.")] = False,
     animation: options.Animation = None,
     detector: options.DetectorFile = None,
@@ -32,9 +33,10 @@ def demo(
 
     Example: timbertap demo --games 2 --delay-ms 100 --lose-taps 0.02
     """
+    from ...games.timberman.machine import Machine
     from ..play.demo import run_demo
     from ..play.session import Plan
 
     seconds = seconds or (None if games else DEFAULT_SECONDS)
     plan = Plan(games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
-    run_demo(plan, seed, delay_ms / 1000, lose_taps, not no_timer, show, animation)
+    run_demo(plan, Machine(seed, float(not no_timer), quirks or ()), seed, delay_ms / 1000, lose_taps, show, animation)

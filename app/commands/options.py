@@ -10,6 +10,8 @@ import typer
 
 from ...basics.errors import InputError
 from ...bot.pace import Pace
+from ...bot.rules import DeadlyRows
+from ...games.timberman.quirks import Quirk
 
 
 def ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
@@ -38,7 +40,13 @@ InputPaths = Annotated[
 ]
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
 Seconds = Annotated[float | None, typer.Option(min=0.1, metavar="S", help="Stop after this long.")]
-PaceOption = Annotated[Pace, typer.Option(help="careful survives lost taps; flat-out is faster, and may not.")]
+PaceOption = Annotated[
+    Pace, typer.Option(help="careful survives lost taps; flat-out is faster; auto goes as fast as the timer needs.")
+]
+Deadly = Annotated[
+    DeadlyRows | None, typer.Option("--deadly-rows", help="Which rows kill. Default: both, unless that is impossible.")
+]
+Quirks = Annotated[list[Quirk] | None, typer.Option("--quirk", help="A way in which the real game may differ.")]
 Record = Annotated[Path | None, typer.Option(metavar="DIR", help="Record the run into this new folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON Lines, and nothing else, to standard output.")]
 Seed = Annotated[int, typer.Option(min=0, metavar="N", help="The same seed gives the same games.")]

@@ -26,7 +26,8 @@ def play(
     ] = None,
     games: options.Games = None,
     seconds: options.Seconds = None,
-    pace: options.PaceOption = Pace.CAREFUL,
+    pace: options.PaceOption = Pace.AUTO,
+    deadly_rows: options.Deadly = None,
     record: options.Record = None,
     as_json: options.Json = False,
     detector: options.DetectorFile = None,
@@ -46,7 +47,9 @@ def play(
     place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps)
     if back_after and (screen or keys) and not adb:
         raise InputError("--back-after is for Android: add --adb.")
-    plan = Plan(games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
+    plan = Plan(
+        games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY, deadly_rows
+    )
     session = Session(plan)
     with open_rig(place, session.detector, seconds or float("inf")) as rig:
         session.play(rig, [BackKey(back_after, rig.press_back)] if back_after and rig.press_back else [])

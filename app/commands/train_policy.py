@@ -63,7 +63,7 @@ def policy(
     run: RunOptions,
     game: GameOptions,
     live: LiveOptions,
-    settings: SettingOptions,
+    settings: SettingOptions,  # pyright: ignore[reportInvalidTypeForm]
     steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Train for this many steps in all.")] = None,
     shared_network: Annotated[bool, typer.Option("--shared-network", help="--shared --hidden 256,256")] = False,
     detector: options.DetectorFile = None,

@@ -11,7 +11,7 @@ from ...basics.ending import Ending
 from ...basics.errors import Stopped
 from ...basics.folders import cache_folder
 from ...basics.frame import Area, Pixels
-from ...bot.pilot import RoundResult
+from ...bot.rounds import RoundResult
 from ...control.clocks import RealClock
 from ...control.rig import Rig
 from ...datasets.media.writing import write_gif
@@ -29,9 +29,9 @@ SHOWN_SIZE, SHOWN_PERIOD_S = (360, 640), 0.03
 
 
 def run_demo(
-    plan: Plan, seed: int, delay_s: float, lost_share: float, timed: bool, show: bool, animation: Path | None
+    plan: Plan, machine: Machine, seed: int, delay_s: float, lost_share: float, show: bool, animation: Path | None
 ) -> None:
-    session, machine, clock, film = Session(plan), Machine(seed, float(timed)), RealClock(), _Film()
+    session, clock, film = Session(plan), RealClock(), _Film()
     observers = [film, _viewer()] if show else [film]
     bench = Bench(machine, clock, delay_s, lost_share, seed)
     rig = Rig(clock, bench, bench, "Taps have no effect: lower --lose-taps.")

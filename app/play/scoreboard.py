@@ -9,7 +9,8 @@ from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
-from ...bot.pilot import Pilot, RoundResult
+from ...bot.pilot import Pilot
+from ...bot.rounds import RoundResult
 from ...perception.reading import Screen
 from ..replay.moments import Moment
 from ..terminal import messages, print_json, results
@@ -24,7 +25,7 @@ class Scoreboard:
         self._pilot = pilot
         self._live = Live(console=messages, auto_refresh=False, transient=True, redirect_stdout=False)
         self._work_ms: Counter[float] = Counter()
-        self._refreshed_s = float("-inf")
+        self._refreshed_s, self._told_guess = float("-inf"), ""
         self._waiting, self._waiting_since_s, self._announced = "", 0.0, ""
         if messages.is_terminal:
             self._live.start()
@@ -34,6 +35,12 @@ class Scoreboard:
             self._work_ms[round(moment.work_s * 1000, 2)] += 1
         if tally := moment.ended:
             messages.print(f"Round {len(self._pilot.finished)}: {tally.score} chops, ended by {tally.end}.")
+        if (rules := self._pilot.rules).has_guessed and rules.guess != self._told_guess:
+            self._told_guess = rules.guess
+            messages.print(
+                f"This tree has opposite branches in adjacent rows. There, only row {rules.guess} is now taken to kill."
+                " If that is wrong, give --deadly-rows."
+            )
         if moment.time_s - self._refreshed_s >= REFRESH_S:
             self._refreshed_s = moment.time_s
             self._refresh(moment)

@@ -8,7 +8,9 @@ from pathlib import Path
 from ...basics.errors import Stopped
 from ...bot.loop import Loop, Turn
 from ...bot.pace import Pace
-from ...bot.pilot import Pilot, RoundResult
+from ...bot.pilot import Pilot
+from ...bot.rounds import RoundResult
+from ...bot.rules import DeadlyRows
 from ...control.rig import Rig
 from ...datasets.recording import RecordingWriter
 from ...perception.detector import Detector
@@ -17,6 +19,7 @@ from ...policy.actor import Actor
 from ..replay.moments import Moment, Witness
 from ..replay.recorder import Recorder
 from ..terminal import messages
+from .memories import load_memories, save_memories
 from .scoreboard import Scoreboard
 
 
@@ -29,13 +32,13 @@ class Plan:
     as_json: bool
     detector: Path
     policy: Path
+    deadly_rows: DeadlyRows | None = None
 
 
 class Session:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self.detector, self._actor = Detector(plan.detector), Actor.load(plan.policy)
-        self.pilot = Pilot(self._actor, plan.pace)
 
     def play(
         self,
@@ -43,8 +46,13 @@ class Session:
         observers: Sequence[Callable[[Moment], None]] = (),
         results: Callable[[], list[RoundResult]] | None = None,
     ) -> None:
-        plan, pilot, witness = self._plan, self.pilot, Witness(self.pilot, self._actor)
-        recorder = Recorder(RecordingWriter(plan.record, {"pace": plan.pace}, plan.policy) if plan.record else None)
+        plan, memories = self._plan, load_memories(rig.name) if rig.name else []
+        pilot = self.pilot = Pilot(self._actor, plan.pace, deadly_rows=plan.deadly_rows, memories=memories)
+        witness, header = (
+            Witness(pilot, self._actor),
+            {"pace": plan.pace, "deadly_rows": plan.deadly_rows, "memories": memories},
+        )
+        recorder = Recorder(RecordingWriter(plan.record, header, plan.policy) if plan.record else None)
         scoreboard = Scoreboard(pilot)
         end_s = rig.clock.now() + (plan.seconds or float("inf"))
 
@@ -63,6 +71,8 @@ class Session:
             messages.print(f"Stopped: {str(reason) or 'Ctrl-C was pressed'}.")
         finally:
             pilot.stop()
+            if rig.name and pilot.memories != memories:
+                save_memories(rig.name, pilot.memories)
             scoreboard.print_results(results() if results else pilot.results, plan.as_json)
             if recorder.deaths:
                 messages.print(f"The last seconds before each death by branch are in {recorder.deaths[0].parent}")

@@ -7,13 +7,15 @@ from ...basics.frame import Area, Frame
 from ...basics.side import Side, State
 from ...basics.tap import Tap
 from ...bot.loop import Turn
-from ...bot.pilot import Pilot, RoundTally
+from ...bot.pilot import Pilot
+from ...bot.rounds import RoundTally
 from ...perception.detector import Detector
-from ...perception.finder import find_game
+from ...perception.finder import read_still
 from ...perception.grid import Grid, read_state
+from ...perception.lock import ROW_1_TOP
 from ...perception.reading import Screen
 from ...perception.survey import game_area
-from ...perception.watcher import ROW_1_TOP, Sight
+from ...perception.watcher import Sight
 from ...policy.actor import Actor
 
 
@@ -74,7 +76,7 @@ class Moment:
 
 def still_moment(detector: Detector, actor: Actor, frame: Frame) -> Moment:
     """One picture, read on its own."""
-    reading = find_game(detector, frame)
+    reading = read_still(detector, frame)
     grid, state = reading.grid, reading.state
     trunk = reading.trunk if reading.figure else None
     return Moment(

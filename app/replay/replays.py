@@ -8,13 +8,16 @@ from ...basics.ahead import read_ahead
 from ...basics.frame import Frame
 from ...bot.loop import Turn
 from ...bot.pace import Mode, Pace
-from ...bot.pilot import Pilot, RoundTally
+from ...bot.pilot import Pilot
+from ...bot.rounds import RoundTally
+from ...bot.rules import DeadlyRows
 from ...datasets.media.reading import Complain, files_of, is_picture, read_frames
 from ...datasets.recording import Recording, is_recording
 from ...perception.detector import Detector
 from ...perception.grid import read_state
 from ...perception.watcher import SEARCH_AFTER_S, Watcher
 from ...policy.actor import Actor
+from ..play.memories import memories_of
 from .log_lines import turn_of
 from .moments import Moment, Witness, still_moment
 from .playback import Playback
@@ -70,7 +73,9 @@ class Replay:
     def _reproduce(self, recording: Recording, pictures: bool) -> Iterator[Moment]:
         """The stored readings and policy drive the pilot, since only they fit the taps that moved the tree."""
         stored = Actor.load(recording.policy)
-        pilot, watcher = Pilot(stored, Pace(recording.header["pace"])), Watcher(self.detector, 0)
+        header, watcher = recording.header, Watcher(self.detector, 0)
+        deadly_rows = DeadlyRows(stated) if (stated := header.get("deadly_rows")) else None
+        pilot = Pilot(stored, Pace(header["pace"]), Mode.PLAY, deadly_rows, memories_of(header.get("memories", ())))
         playback, witness, frames = Playback(pilot), Witness(pilot, stored), 0
         for line, frame in read_ahead(recording.entries(self.complain, pictures)):
             turn = turn_of(line, frame)

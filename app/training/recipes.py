@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv, VectorEnv
 
 from ...basics.errors import InputError
 from ...games.hungrycat.env import HUNGRYCAT, SENSES
-from ...games.timberman.env import SIMILAR_BRANCH_ODDS, TIMBERMAN
+from ...games.timberman.env import CROWDING, SIMILAR_BRANCH_ODDS, TIMBERMAN
 from ...games.unity.env import UNITY
 from ...policy.settings import CAT, ORIGINAL_CAT, PAPER, UNITY_CAT, Settings
 from .choices import GameName, Preset
@@ -56,7 +56,7 @@ class Recipe:
 
 
 RECIPES = {
-    (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN), Settings()),
+    (GameName.TIMBERMAN, Preset.DEFAULT): Recipe(Envs(TIMBERMAN, {"crowding": CROWDING}), Settings()),
     (GameName.TIMBERMAN, Preset.PAPER): Recipe(Envs(TIMBERMAN, {"shaping": 0.0}), PAPER),
     (GameName.HUNGRYCAT, Preset.DEFAULT): Recipe(Envs(HUNGRYCAT, SENSES), CAT),
     (GameName.HUNGRYCAT, Preset.ORIGINAL): Recipe(Envs(HUNGRYCAT), ORIGINAL_CAT),

@@ -18,8 +18,8 @@ SLOW_CAPTURE_S = 0.12
 THINKING_S = 0.02
 """For the bot to start tapping on a new picture."""
 
-TAPS_SHOW_S = 0.075
-"""From a tap's release until the tree has nearly stopped falling."""
+TAPS_SHOW_S = 0.12
+"""From a tap's release until the tree has stopped falling."""
 
 TURNING_S = 0.3
 """Android stills the screen for longer than this while it turns."""

@@ -3,6 +3,9 @@
 The rewards are the paper's: -1 for dying, 0.5 for surviving, and 0.5 more for surviving a branch in row 5
 or 6. They pay both sides alike until a branch is close, so `shaping` adds a reward for standing opposite the
 nearest branch. A policy that moves early can keep more taps in flight.
+
+`crowding` is the chance of a branch right above another, as other games have them. Where that leaves opposite
+branches in rows 5 and 6, only row 5 kills.
 """
 
 import numpy as np
@@ -15,6 +18,9 @@ from .rules import BRANCH_ODDS, EMPTY_AT_START, is_fatal, next_row
 TIMBERMAN = "timbertap/Timberman-v0"
 PAPER_SCORE_CAP = 175
 SHAPING = 0.25
+CROWDING = 0.35
+"""Of the trees on which the shipped policy is trained."""
+
 SIMILAR_BRANCH_ODDS = 0.4
 """T-A2C's other game: the next branch is 2 rows up 40% of the time, not 82%."""
 
@@ -27,6 +33,7 @@ _BARE = 3**ROWS // 2
 
 
 def reward(state: State, side: int, shaping: float = SHAPING) -> float:
+    state = (*state[:-1], 0) if state[-2] == -state[-1] else state
     if is_fatal(state[-2], state[-1], side):
         return -1.0
     nearest = next((row for row in reversed(state) if row), 0)
@@ -36,13 +43,16 @@ def reward(state: State, side: int, shaping: float = SHAPING) -> float:
 class Trees:
     observation_space = OBSERVATIONS
 
-    def __init__(self, count: int, shaping: float = SHAPING, branch_odds: float = BRANCH_ODDS) -> None:
+    def __init__(
+        self, count: int, shaping: float = SHAPING, branch_odds: float = BRANCH_ODDS, crowding: float = 0.0
+    ) -> None:
         self._trees, self.scores = np.full(count, _BARE), np.zeros(count, np.int64)
         self._observations = _STATES.astype(np.float32)
         self._rewards = np.array([[reward(s, side, shaping) for side in (-1, 1)] for s in _STATES.tolist()], np.float32)
-        # For each tree, what it becomes with luck below half the odds, below the odds, and above.
-        self._bands = np.array([branch_odds / 2, branch_odds])
-        tops = next_row(_STATES[:, :1], np.array([0, 0.75 * branch_odds, 1]), branch_odds)
+        # For each tree, what it becomes with luck in each band between these.
+        self._bands = np.unique([crowding / 2, crowding, branch_odds / 2, branch_odds])
+        lucks = np.convolve([0, *self._bands, 1], [0.5, 0.5], "valid")
+        tops = np.where(_STATES[:, :1] == 0, next_row(0, lucks, branch_odds), next_row(0, lucks, crowding))
         self._chopped = np.arange(3**ROWS)[:, None] // 3 + (tops + 1) * _TOP
 
     def restart(self, which: Mask, rng: np.random.Generator) -> None:

@@ -1,10 +1,12 @@
 """The game as a device runs it: rounds one after another, at 60 frames and at most 60 taps a second."""
 
 from collections import deque
+from collections.abc import Collection
 from dataclasses import dataclass
 from random import Random
 
 from ...basics.side import Side
+from .quirks import Quirk
 from .rules import CHOPS_PER_LEVEL, Round
 
 TICK_S = 1 / 60
@@ -41,15 +43,14 @@ class Snapshot:
     chops: tuple[Chop, ...]
     """Those whose logs are still in the air, oldest first."""
     dead_s: float | None
-
-    @property
-    def lift(self) -> float:
-        """Rows that the tree has yet to fall."""
-        return sum(max(0.0, 1 - (self.time_s - chop.time_s) / FALL_S) for chop in self.chops)
+    lift: float
+    """Rows that the tree has yet to fall."""
 
 
 class Machine:
-    def __init__(self, seed: int, drain: float = 1.0) -> None:
+    def __init__(self, seed: int, drain: float = 1.0, quirks: Collection[Quirk] = ()) -> None:
+        self._quirks = quirks
+        self._held: Snapshot | None = None
         self._rng, self._drain = Random(seed), drain
         self._taps: deque[tuple[float, float]] = deque()
         self._chops: deque[Chop] = deque()
@@ -64,10 +65,24 @@ class Machine:
 
     def tick(self) -> Snapshot:
         self._time_s += TICK_S
-        was_over = self.round.end is not None
-        if self._taps:
+        if held := self._held:
+            self._held = None
+            return held
+        snapshot = self._advance(2 * TICK_S if Quirk.HALF_RATE in self._quirks else TICK_S)
+        self._held = snapshot if Quirk.HALF_RATE in self._quirks else None
+        return snapshot
+
+    def _lift(self) -> float:
+        power = 2 if Quirk.EASES in self._quirks else 1
+        return sum(max(0.0, 1 - (self._time_s - chop.time_s) / FALL_S) ** power for chop in self._chops)
+
+    def _advance(self, seconds: float) -> Snapshot:
+        was_over, is_falling = self.round.end is not None, self._lift() > 1e-6
+        if is_falling and Quirk.IGNORES_TAPS in self._quirks:
+            self._taps.clear()
+        if self._taps and not (is_falling and Quirk.QUEUES_TAPS in self._quirks):
             self._take(*self._taps.popleft())
-        self.round.wait(TICK_S)
+        self.round.wait(seconds)
         if self.round.end and not was_over:
             self._died_s, self._best = self._time_s, max(self._best, self.round.score)
             self.finished.append(self.round)
@@ -85,6 +100,7 @@ class Machine:
             level_age_s=self._time_s - self._level_s,
             chops=tuple(self._chops),
             dead_s=self._time_s - self._died_s if self.round.end else None,
+            lift=self._lift(),
         )
 
     def _take(self, x: float, y: float) -> None:

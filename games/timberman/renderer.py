@@ -24,6 +24,8 @@ GOLD: Colour = (246, 192, 48)
 RED: Colour = (214, 44, 52)
 BROWN: Colour = (84, 50, 30)
 SMOKE_S = 0.5
+SPIN_DEGREES_PER_S = 115
+"""Of a cut log, as measured on the desktop edition."""
 
 _lettering = lru_cache(maxsize=64)(lettering)
 
@@ -74,7 +76,7 @@ class Renderer:
         for chop in snapshot.chops:
             age = snapshot.time_s - chop.time_s
             x, y = CENTRE - chop.side * 340 * age, row6_y - 210 * age + 330 * age**2
-            tree.draw_flying(canvas, x, y, chop.row, -chop.side * 380 * age)
+            tree.draw_flying(canvas, x, y, chop.row, -chop.side * SPIN_DEGREES_PER_S * age)
 
     def _draw_player(self, snapshot: Snapshot) -> None:
         x, dead_s = CENTRE + snapshot.player * UNIT, snapshot.dead_s

@@ -5,53 +5,27 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...basics.side import Side
+from .tuning import TUNING as T
 
-DEBRIS_HEIGHT = 2.5
-"""Cut logs fly across rows 4 to 6, which lie below this height."""
-
-LAUNCH_HEIGHT = 0.8
-"""Below this, a log that has just been cut is still level, and its branch looks like any other."""
-
-HUD_ROWS = 0.9
-"""Above the clear part of the tree, a branch may show for this many rows more."""
-
-SURE_UNDER_HUD = 0.7
-
-ON_LINE = 0.3
-"""Rows by which a box may miss its line and still be that line's branch."""
+DEBRIS_HEIGHT = T.debris_height
 
 
 class Measurement(NamedTuple):
+    """A branch that the detector found."""
+
     height: float
     """Rows above the middle of row 6."""
     side: Side
     confidence: float = 1.0
 
 
-class Zone(NamedTuple):
-    seen: float
-    """How much likelier a box is with a branch there than with none."""
-    unseen: float
-    """The same for no box."""
-    least_risk: float
-    """Seeing nothing here never makes a branch less likely than this."""
-
-
-CLEAR = Zone(300, 0.03, 0.0005)
-UNDER_HUD = Zone(40, 0.2, 0.03)
-OUT_OF_SIGHT = Zone(20, 1, 1)
-IN_DEBRIS = Zone(10, 0.35, 1)
-SETTLED = Zone(10, 0.62, 0.0005)
-ONLY_LOOK = Zone(300, 0.05, 0.0005)
-ONLY_LOOK_IN_DEBRIS = Zone(300, 0.35, 0.0005)
-
-
 class RowLikelihood(NamedTuple):
-    """The odds, against an empty row, that a branch on either side would give what was seen."""
+    """How much likelier what was seen is with a branch on either side than with an empty row."""
 
     left: float
     right: float
     least_risk: float
+    """This look cannot make a branch less likely than this."""
     low: bool
 
 
@@ -61,22 +35,22 @@ def measured_phase(measurements: Sequence[Measurement], clear_height: float) -> 
     high = [
         seen
         for seen in measurements
-        if DEBRIS_HEIGHT < seen.height < clear_height + (HUD_ROWS if seen.confidence >= SURE_UNDER_HUD else -0.3)
+        if T.debris_height < seen.height < clear_height + (T.hud_rows if seen.confidence >= T.sure_box else -T.on_line)
     ]
     if not high:
         return None
     surest = max(high, key=lambda seen: seen.confidence - (seen.height > clear_height)).height
     offsets = [math.remainder(seen.height - surest, 1) for seen in high]
-    agreeing = [offset for offset in offsets if abs(offset) < ON_LINE]
+    agreeing = [offset for offset in offsets if abs(offset) < T.on_line]
     return -(surest + sum(agreeing) / len(agreeing)) % 1
 
 
-def possible_phases(measurements: Sequence[Measurement], expected: float | None) -> list[float]:
-    """With no high branch to go by: as any box has it, and as the clock has it or else at rest or half way."""
+def possible_phases(measurements: Sequence[Measurement], predicted: float | None) -> list[float]:
+    """With no high branch to go by: as any box has it, and as predicted or else at rest or half way."""
     boxed = [-seen.height % 1 for seen in sorted(measurements, reverse=True)]
     found: list[float] = []
-    for phase in (0.0, *boxed, 0.5) if expected is None else (*boxed, expected % 1):
-        if all(abs(math.remainder(phase - other, 1)) > 0.2 for other in found):
+    for phase in (0.0, *boxed, 0.5) if predicted is None else (*boxed, predicted % 1):
+        if all(abs(math.remainder(phase - other, 1)) > T.smoothest for other in found):
             found.append(phase)
     return found
 
@@ -89,30 +63,27 @@ def row_likelihoods(
     low_weight: float,
     after_taps: bool,
 ) -> list[RowLikelihood]:
-    """The evidence at heights 0 - phase, 1 - phase and so on up."""
+    """For the heights 0 - phase, 1 - phase and so on up."""
     confidences: dict[tuple[int, int], float] = {}
     for height, side, confidence in measurements:
         index = round(height + phase)
-        if abs(height + phase - index) < ON_LINE:
+        if abs(height + phase - index) < T.on_line:
             confidences[index, side] = max(confidence, confidences.get((index, side), 0))
     found = []
-    for index in range(max([int(clear_height + HUD_ROWS + phase), *(key[0] for key in confidences)]) + 1):
-        height = index - phase
-        low = height < DEBRIS_HEIGHT
-        if low and after_taps and (settled or height > LAUNCH_HEIGHT):
-            zone, low = ONLY_LOOK if settled else ONLY_LOOK_IN_DEBRIS, False
+    for index in range(max([int(clear_height + T.hud_rows + phase), *(key[0] for key in confidences)]) + 1):
+        height, least_risk = index - phase, T.least_risk
+        low = height < T.debris_height
+        if low and after_taps and (settled or height > T.launch_height):  # This may be its only look.
+            seen, unseen, low = T.clear_seen, T.clear_unseen if settled else T.debris_unseen, False
         elif low:
-            zone = SETTLED if settled else IN_DEBRIS
+            seen, unseen = T.debris_seen, T.settled_unseen if settled else T.debris_unseen
         elif height <= clear_height:
-            zone = CLEAR
+            seen, unseen = T.clear_seen, T.clear_unseen
         else:
-            zone = UNDER_HUD if height < clear_height + HUD_ROWS else OUT_OF_SIGHT
-        left, right = confidences.get((index, -1)), confidences.get((index, 1))
-        weight = low_weight if low else 1
-        least_risk = CLEAR.least_risk if left or right else zone.least_risk
-        found.append(RowLikelihood(_odds(zone, left) ** weight, _odds(zone, right) ** weight, least_risk, low))
+            seen, unseen, least_risk = T.hud_seen, T.hud_unseen if height < clear_height + T.hud_rows else 1, T.hud_risk
+        boxes = confidences.get((index, -1)), confidences.get((index, 1))
+        left, right = (
+            (unseen if box is None else seen ** min(1, box / T.sure_box)) ** (low_weight if low else 1) for box in boxes
+        )
+        found.append(RowLikelihood(left, right, T.least_risk if any(boxes) else least_risk, low))
     return found
-
-
-def _odds(zone: Zone, confidence: float | None) -> float:
-    return zone.unseen if confidence is None else zone.seen ** min(1, confidence / 0.6)

@@ -1,34 +1,21 @@
 """One account of the tree: where it stands and what is in each slot. How a frame changes it, and which are kept."""
 
 import math
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from ...basics.side import ROWS, Side, State
-from .evidence import ON_LINE, RowLikelihood
+from .evidence import RowLikelihood
+from .tuning import TUNING as T
 
 Slot = tuple[float, float]
 """The chances of a branch on the left and on the right."""
-
-UNKNOWN: Slot = (0.23, 0.23)
-NEGLIGIBLE_RISK = 0.004
-"""One clear look at an empty slot leaves more than this, so no single miss can kill."""
-
-MARGIN = 8.0
-"""A hypothesis this far behind the best, in natural logarithms of likelihood, is dropped."""
-
-LOSSY_MARGIN = 11.0
-"""The same once a tap has been lost. Debris can then favour the wrong count of chops for several frames."""
-
-MOST_HYPOTHESES = 12
-STEEPEST = 0.4
-"""The most by which a frame raises the speed: a jump between two frames says little about the next."""
 
 
 class Hypothesis(NamedTuple):
     log_likelihood: float
     position: float
-    """As the picture shows it: between two whole numbers while the tree falls."""
+    """Rows sunk, as the picture shows it: between two whole numbers while the tree falls."""
     landed: int
     """The chops that the picture proves."""
     limit: int
@@ -38,99 +25,96 @@ class Hypothesis(NamedTuple):
     """From slot `landed` up."""
     speed: float = 0.0
     """Rows a frame."""
-    surprised: bool = False
-    """The last frame showed a chop when no tap was in flight."""
     overdue: bool = False
-
-    @property
-    def sunk(self) -> int:
-        """The chops that the picture shows in full, with room to spare for the next frame's noise."""
-        return math.floor(self.position + ON_LINE / 2)
 
     @property
     def lag(self) -> float:
         """Rows that the tree has yet to sink if every tap lands."""
         return self.limit - self.position
 
-    def slot(self, number: int) -> Slot:
+    @property
+    def is_crowded(self) -> bool:
+        """It has adjacent branches, above the rows where a raised axe or debris could pass for one."""
+        return any(min(map(max, pair)) > T.sure_slot for pair in pairwise(self.slots[int(T.debris_height) :]))
+
+    @property
+    def risk_of_unread(self) -> float:
+        """The greatest chance that one of the low rows is not as it seems."""
+        low_slots = (self.slot(self.landed + height) for height in range(math.ceil(T.debris_height)))
+        return max(min(left + right, 1 - max(left, right)) for left, right in low_slots) / 2
+
+    def slot(self, number: int, crowded: bool = False) -> Slot:
         index = number - self.landed
         if index < len(self.slots):
             return self.slots[index]
-        return _above(self.slots[-1]) if self.slots and index == len(self.slots) else UNKNOWN
+        return _above(self.slots if index == len(self.slots) else (), crowded)
 
-    def risk(self, number: int, side: Side) -> float:
-        risk = self.slot(number)[side is Side.RIGHT]
+    def risk(self, number: int, side: Side, crowded: bool) -> float:
+        risk = self.slot(number, crowded)[side is Side.RIGHT]
+        if crowded or risk > T.over_empty:
+            return risk
         # Nothing hangs right under a branch on the other side, which settles a slot that was hardly seen.
-        return risk * (1 - 0.995 * self.slot(number + 1)[side is Side.LEFT]) if risk < 0.4 else risk
+        return risk * (1 - self.slot(number + 1)[side is Side.LEFT] + T.over_opposite)
 
     def state(self, position: int) -> State:
-        return tuple(_likeliest(self.slot(position + height)) for height in reversed(range(ROWS)))
+        slots = (self.slot(position + height) for height in reversed(range(ROWS)))
+        return tuple(-1 if left > 0.5 else int(right > 0.5) for left, right in slots)
 
 
 class Transition(NamedTuple):
+    """To the position `base + phase`."""
+
     base: int
     phase: float
+    landed: int
     cost: float
     frames: float
 
 
-def follow(parent: Hypothesis, transition: Transition, evidence: list[RowLikelihood], settled: bool) -> Hypothesis:
-    """Bayes' rule, slot by slot, for the tree at `base + phase`."""
-    position = transition.base + transition.phase
-    landed = max(parent.landed, math.ceil(position - ON_LINE))
+def follow(parent: Hypothesis, move: Transition, rows: list[RowLikelihood], settled: bool, crowded: bool) -> Hypothesis:
+    """Bayes' rule, slot by slot."""
+    position, landed = move.base + move.phase, move.landed
     slots = list(parent.slots[landed - parent.landed :])
-    likelihood = 1.0
-    for index, (left_odds, right_odds, least_risk, low) in enumerate(evidence[landed - transition.base :]):
+    likelihood, most = 1.0, 1 - T.over_opposite
+    for index, (left_ratio, right_ratio, least_risk, low) in enumerate(rows[landed - move.base :]):
         if index == len(slots):
-            slots.append(_above(slots[-1]) if slots else UNKNOWN)
+            slots.append(_above(slots, crowded))
         left, right = slots[index]
         if low and landed + index < parent.limit:
-            # A log leaves at the chop, before the tree has sunk to it, so its absence says little.
-            left_odds, right_odds = max(left_odds, 0.85), max(right_odds, 0.85)
-        total = left * left_odds + right * right_odds + 1 - left - right
+            left_ratio, right_ratio = max(left_ratio, T.cut_unseen), max(right_ratio, T.cut_unseen)
+        total = left * left_ratio + right * right_ratio + 1 - left - right
         likelihood *= total
-        # A branch that was surely seen is never given up for being unseen among the debris.
-        if not low or (settled and max(left, right) < 0.99) or (settled and min(left, right) > NEGLIGIBLE_RISK / 2):
+        # Among debris a slot is only weighed, not changed. Once that has settled, a sure branch still stays.
+        if not low or (settled and (max(left, right) < T.sure_slot or min(left, right) > T.over_opposite)):
             slots[index] = (
-                min(0.998, max(left * left_odds / total, min(left, least_risk))),
-                min(0.998, max(right * right_odds / total, min(right, least_risk))),
+                min(most, max(left * left_ratio / total, min(left, least_risk))),
+                min(most, max(right * right_ratio / total, min(right, least_risk))),
             )
     unsent = max(0, landed - parent.limit)
-    return Hypothesis(
-        parent.log_likelihood - transition.cost + math.log(likelihood),
-        position,
-        landed,
-        parent.limit + unsent,
-        parent.lost - unsent,
-        tuple(slots),
-        min(1.0, parent.speed + STEEPEST, max(0, position - parent.position) / transition.frames),
-        unsent > 0,
-        parent.overdue,
-    )
+    speed = min(1.0, parent.speed + T.steepest, max(0, position - parent.position) / move.frames)
+    log_likelihood = parent.log_likelihood - move.cost + math.log(likelihood)
+    limit, lost = parent.limit + unsent, parent.lost - unsent
+    return Hypothesis(log_likelihood, position, landed, limit, lost, tuple(slots), speed, parent.overdue)
 
 
 def survivors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
-    """The likely hypotheses, best first and scored 0, with those that say the same thing merged."""
-    hypotheses.sort(key=lambda hypothesis: -hypothesis.log_likelihood)
-    top, margin = hypotheses[0].log_likelihood, LOSSY_MARGIN if hypotheses[0].lost > 0 else MARGIN
+    """The likely ones, best first and with a log-likelihood of 0. Those that say the same thing are merged."""
+    hypotheses.sort(key=lambda each: -each.log_likelihood)
+    top, margin = hypotheses[0].log_likelihood, T.lossy_margin if hypotheses[0].lost > 0 else T.margin
     merged: dict[object, Hypothesis] = {}
-    for hypothesis in hypotheses:
-        if hypothesis.log_likelihood < top - margin or len(merged) == MOST_HYPOTHESES:
+    for each in hypotheses:
+        if each.log_likelihood < top - margin or len(merged) == T.most_hypotheses:
             break
-        account = (
-            hypothesis.limit - hypothesis.landed,
-            hypothesis.landed - hypothesis.position > 0.25,
-            hypothesis.state(hypothesis.landed),
-        )
-        hypothesis = hypothesis._replace(log_likelihood=hypothesis.log_likelihood - top)
-        merged[account] = _merge(merged[account], hypothesis) if account in merged else hypothesis
+        account = each.limit - each.landed, each.landed - each.position > T.on_line, each.state(each.landed)
+        each = each._replace(log_likelihood=each.log_likelihood - top)
+        merged[account] = _merge(merged[account], each) if account in merged else each
     return list(merged.values())
 
 
 def _merge(likelier: Hypothesis, other: Hypothesis) -> Hypothesis:
     """A slot that one of them has never read keeps its share of the risk."""
     weight = math.exp(other.log_likelihood - likelier.log_likelihood)
-    pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=UNKNOWN)
+    pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=(T.unknown, T.unknown))
     risks = ((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
     slots = tuple((left / max(1, left + right), right / max(1, left + right)) for left, right in risks)
     if 0 <= other.lost < likelier.lost and other.log_likelihood > likelier.log_likelihood - 1:
@@ -140,12 +124,13 @@ def _merge(likelier: Hypothesis, other: Hypothesis) -> Hypothesis:
     return likelier._replace(slots=slots)
 
 
-def _above(slot: Slot) -> Slot:
-    """What is likely over a slot. No game can be survived that has opposite branches in adjacent rows."""
-    left, right = slot
-    over_empty = 0.35 * (1 - left - right)
-    return over_empty + 0.03 * left + 0.002 * right, over_empty + 0.03 * right + 0.002 * left
-
-
-def _likeliest(slot: Slot) -> int:
-    return -1 if slot[0] > 0.5 else int(slot[1] > 0.5)
+def _above(slots: tuple[Slot, ...] | list[Slot], crowded: bool) -> Slot:
+    """The prior for the slot over the last of these."""
+    if crowded or not slots:
+        return (T.over_empty, T.over_empty) if crowded else (T.unknown, T.unknown)
+    left, right = slots[-1]
+    over_empty = T.over_empty * (1 - left - right)
+    return (
+        over_empty + T.over_same * left + T.over_opposite * right,
+        over_empty + T.over_same * right + T.over_opposite * left,
+    )

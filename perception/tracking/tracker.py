@@ -10,33 +10,56 @@ from typing import NamedTuple
 
 from ...basics.frame import FRAME_S
 from ...basics.side import ROWS, Side
-from .evidence import ON_LINE, Measurement, measured_phase, possible_phases, row_likelihoods
-from .hypothesis import MARGIN, Hypothesis, Transition, follow, survivors
+from .evidence import Measurement, measured_phase, possible_phases, row_likelihoods
+from .hypothesis import Hypothesis, Transition, follow, survivors
+from .tuning import TUNING as T
 
-SETTLE_S = 0.45
-"""Debris has left the picture this long after a chop."""
 
-# Costs are in natural logarithms of likelihood.
-AFRESH_COST = 12.0
-SURPRISE_COST = 9.0
-FALLING_COST = 0.3
-TOO_FAST_COST = 6.0
-TOO_EARLY_COST = 4.0
-OVERDUE_COST = 2.0
+class View(NamedTuple):
+    """A frame of play, in the grid's terms."""
 
-IMPATIENT_AT = 3.0
-"""A hypothesis this far behind the best gets no patience for an overdue tap."""
-
-SMOOTHEST = 0.15
-"""Rows by which even the smoothest fall strays, in a frame, from its last speed."""
+    measurements: Sequence[Measurement]
+    clear_height: float
+    """Nothing hides a branch between the debris and this."""
+    time_s: float
+    changed: bool = True
+    after_taps: bool = False
+    score: int | None = None
+    timer: float | None = None
 
 
 class Motion(NamedTuple):
-    """How far the tree has sunk since the last picture, going by the times of the taps."""
+    """How far the tree is predicted to have sunk since the last frame."""
 
     rows: float
     spread: float
     """Its usual error."""
+
+
+class Count(NamedTuple):
+    """What the game's counter says of this frame."""
+
+    proven: int
+    most_chops: int
+    least_sunk: float
+    most_sunk: float
+    """The tree's position, going by the ages of those chops. They differ where pictures came irregularly."""
+    spread: float
+    """The usual error of that."""
+    fallen: int
+    """The chops so old that they must have fallen in full."""
+
+
+class Hints(NamedTuple):
+    """What is known of a frame apart from its branches."""
+
+    counted: Count | None = None
+    motion: Motion | None = None
+    too_young: int = 0
+    """The newest this many taps can hardly show yet."""
+
+
+NO_HINTS = Hints()
 
 
 class Tracker:
@@ -46,7 +69,7 @@ class Tracker:
         self._hypotheses = [Hypothesis(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
         self._span = self._resting_position = 0.0
-        self._jerkiness, self._measured_frames = 0.4, 0
+        self._jerkiness, self._measured_frames, self._crowded_until = T.steepest, 0, -1
         self.still_s = 0.0
         """How long the tree has stood where it is."""
 
@@ -57,144 +80,139 @@ class Tracker:
     @property
     def in_flight(self) -> int:
         """The most taps that may be still to land."""
-        return max(hypothesis.limit - hypothesis.landed for hypothesis in self._hypotheses)
+        return max(each.limit - each.landed for each in self._hypotheses)
 
     @property
     def sees_position(self) -> bool:
         """A high branch has marked the tree's fall for some frames."""
         return self._measured_frames > 2
 
-    def risk(self, side: Side, trusting: bool = False) -> float:
-        """The greatest chance of a branch in the way of a tap, wherever the tree may be when it lands."""
+    @property
+    def crowded(self) -> bool:
+        """This tree has lately had branches in adjacent rows."""
+        return self.best.landed <= self._crowded_until
+
+    def risk(self, side: Side, trusting: bool = False, heights: Sequence[int] = (0, 1)) -> float:
+        """The greatest chance of a branch at these heights on that side, wherever the tree may be when a tap lands.
+
+        If `trusting`, every tap in flight lands, and a hypothesis counts only as much as it is likely.
+        """
+        crowded = self.crowded
         return max(
-            hypothesis.risk(number, side)
-            for hypothesis in self._hypotheses
-            for number in range(hypothesis.limit if trusting else hypothesis.landed, hypothesis.limit + 2)
+            each.risk(number, side, crowded) * (math.exp(T.belief * each.log_likelihood) if trusting else 1)
+            for each in self._hypotheses
+            for number in range((each.limit if trusting else each.landed) + heights[0], each.limit + heights[-1] + 1)
         )
 
     def note_tap(self) -> None:
-        self._hypotheses = [hypothesis._replace(limit=hypothesis.limit + 1) for hypothesis in self._hypotheses]
+        self._hypotheses = [each._replace(limit=each.limit + 1) for each in self._hypotheses]
 
-    def write_off(self, lateness: Sequence[float]) -> None:
+    def write_off(self, lateness: Sequence[float], is_counted: bool = False) -> None:
         """Give up on taps that should have shown by now. `lateness` lists the recent ones, from 0 to 1 if overdue."""
-        on_time = sum(late <= 0 for late in lateness)
-        hypotheses = []
-        for hypothesis in self._hypotheses:
+        on_time, hypotheses = sum(late <= 0 for late in lateness), []
+        for each in self._hypotheses:
             # An unlikely hypothesis that also needs an unheard-of delay is too much of a coincidence to wait for.
-            patience = max(0.1, 1 + hypothesis.log_likelihood / IMPATIENT_AT)
-            recent = sum(late < patience for late in lateness)
-            limit = min(hypothesis.limit, hypothesis.landed + recent)
-            overdue = hypothesis.limit - hypothesis.landed > on_time
-            log_likelihood = hypothesis.log_likelihood - OVERDUE_COST * (overdue and not hypothesis.overdue)
+            patience = 1 if is_counted else max(T.forgetting, 1 + each.log_likelihood / T.impatient_at)
+            limit = min(each.limit, each.landed + sum(late < patience for late in lateness))
+            overdue = each.limit - each.landed > on_time
+            cost, lost = T.overdue_cost * (overdue and not each.overdue), each.lost + each.limit - limit
             hypotheses.append(
-                hypothesis._replace(
-                    log_likelihood=log_likelihood,
-                    limit=limit,
-                    lost=hypothesis.lost + hypothesis.limit - limit,
-                    overdue=overdue,
-                )
+                each._replace(log_likelihood=each.log_likelihood - cost, limit=limit, lost=lost, overdue=overdue)
             )
         self._hypotheses = survivors(hypotheses)
 
     def conclude(self) -> None:
-        """Every tap has had its time. If the picture fits their all having landed, none is still on its way."""
-        # One look cannot rule a lost tap out, so the round's own rate of loss has to help.
-        cost = min(5.0, math.log((4 * self.best.landed + 20) / (5 * max(0, self.best.lost) + 1) + 5))
-        hypotheses = survivors(
-            [h._replace(log_likelihood=h.log_likelihood - cost * (h.limit - h.landed)) for h in self._hypotheses]
-        )
-        if any(hypothesis.limit == hypothesis.landed and hypothesis.log_likelihood > -1 for hypothesis in hypotheses):
-            self._hypotheses = survivors(
-                [h._replace(limit=h.landed, lost=h.lost + h.limit - h.landed) for h in hypotheses]
-            )
+        """Every tap has had its time. If the picture fits their all having landed as well as anything, they have."""
+        done = [each for each in self._hypotheses if each.limit == each.landed]
+        if done and done[0].log_likelihood > -T.overdue_cost:
+            self._hypotheses = survivors(done)
 
     def forget(self) -> None:
         """Read the tree afresh. Taps in flight stay in flight."""
-        self._hypotheses = [self._afresh(0)]
-        self.still_s = 0.0
+        self._hypotheses, self.still_s = [self._afresh(0)], 0.0
 
-    def see(
-        self,
-        measurements: Sequence[Measurement],
-        clear_height: float,
-        time_s: float,
-        too_young: int = 0,
-        after_taps: bool = False,
-        motion: Motion | None = None,
-    ) -> None:
-        """Take in one frame. Nothing hides a branch between the debris and `clear_height`.
-
-        The newest `too_young` taps can hardly show yet.
-        `after_taps` frames are so far apart that a branch may get only one look, and that as low as row 5.
-        A `motion` is trusted where the picture cannot tell, as on a bare stretch of trunk.
-        """
-        elapsed_s = 0.06 if self._time_s is None else time_s - self._time_s
-        self._time_s = time_s
+    def see(self, view: View, hints: Hints = NO_HINTS) -> None:
+        elapsed_s = T.debris_look_s if self._time_s is None else view.time_s - self._time_s
         # A frame that comes late is followed by one that comes early and has moved further than it seems.
-        self._span = max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
-        frames = max(0.7, elapsed_s / FRAME_S)
-        # A log takes several frames to cross a row, so frames close in time repeat each other's mistakes.
-        low_weight = math.sqrt(min(1, elapsed_s / 0.06))
-        parents = [*self._hypotheses, self._afresh(-AFRESH_COST)]
-        measured = measured_phase(measurements, clear_height)
+        self._time_s, self._span = view.time_s, max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
+        frames, low_weight = max(0.7, elapsed_s / FRAME_S), math.sqrt(min(1, elapsed_s / T.debris_look_s))
+        measured, clear_height = measured_phase(view.measurements, view.clear_height), view.clear_height
         # Speed is only believed between measured positions: a guessed one would feed on itself.
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
-        expected = self.best.position + self.best.speed * frames
-        children = []
-        timed = self.best.position + motion.rows if motion else None
-        if motion and measured is None:
-            clear_height -= 2 * motion.spread  # The tree may stand that much higher, with a branch still hidden.
-        for phase in possible_phases(measurements, timed) if measured is None else [measured]:
-            falling = 0.2 < phase < 0.8
+        best, (count, motion, _), crowded, children = self.best, hints, self.crowded, []
+        predicted = count.most_sunk if count else best.position + motion.rows if motion else None
+        if measured is None and (model := count or motion):  # The tree may stand higher, with a branch still hidden.
+            clear_height -= 2 * model.spread + (min(1, count.most_sunk - count.least_sunk) if count else 0)
+        for phase in possible_phases(view.measurements, predicted) if measured is None else [measured]:
+            falling = abs(math.remainder(phase, 1)) > T.on_line - 0.1
+            has_rested = self.still_s >= T.settle_s or (view.after_taps and not self.in_flight)
             # Whoever only watches risks nothing by reading through the debris.
-            settled = (self.still_s >= SETTLE_S and not falling) or not self._knows_taps
-            settled |= after_taps and not self.in_flight and not falling
-            evidence = row_likelihoods(measurements, phase, clear_height, settled, low_weight, after_taps)
-            for parent in parents:
-                for base, cost in self._moves(parent, phase, frames, too_young, motion):
-                    transition = Transition(base, phase, cost + FALLING_COST * falling, frames)
-                    children.append((parent.log_likelihood, follow(parent, transition, evidence, settled)))
-        # A frame that alone speaks this loudly against a hypothesis has seen it wrong where no debris flies.
-        least_gain = max(child.log_likelihood for _, child in children) - MARGIN
+            settled = (has_rested and not falling) or not self._knows_taps
+            rows = row_likelihoods(view.measurements, phase, clear_height, settled, low_weight, view.after_taps)
+            for parent in (*self._hypotheses, self._afresh(-T.afresh_cost)):
+                for move in (
+                    _counted_moves(parent, phase, frames, count) if count else self._moves(parent, phase, frames, hints)
+                ):
+                    move = move._replace(cost=move.cost + T.falling_cost * falling)
+                    children.append((parent.log_likelihood, follow(parent, move, rows, settled, crowded)))
+        # Drop what this frame alone puts a margin behind the best: only the clear rows give evidence so strong.
+        least_gain = max(child.log_likelihood for _, child in children) - T.margin
         self._hypotheses = survivors(
             [child for before, child in children if child.log_likelihood - before >= least_gain]
         )
-        if self.sees_position and (self.in_flight or self.best.speed > 0.1):
-            self._jerkiness += 0.02 * (abs(self.best.position - expected) / self._span - self._jerkiness)
+        self._note_motion(best.position + best.speed * frames, elapsed_s)
+        if self.best.is_crowded:
+            self._crowded_until = self.best.landed + T.crowded_chops
+
+    def _note_motion(self, extrapolated: float, elapsed_s: float) -> None:
+        position = self.best.position
+        if self.sees_position and (self.in_flight or self.best.speed > T.smoothest):
+            self._jerkiness += T.forgetting * (abs(position - extrapolated) / self._span - self._jerkiness)
         self.still_s += elapsed_s
-        if abs(self.best.position - self._resting_position) > 0.15:
-            self._resting_position, self.still_s = self.best.position, 0.0
+        if abs(position - self._resting_position) > T.smoothest:
+            self._resting_position, self.still_s = position, 0.0
 
     def _afresh(self, log_likelihood: float) -> Hypothesis:
         best = self.best
         return Hypothesis(log_likelihood, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
 
-    def _moves(
-        self, hypothesis: Hypothesis, phase: float, frames: float, too_young: int, motion: Motion | None
-    ) -> list[tuple[int, float]]:
-        """Whole rows that the tree may have sunk by now, each with what is odd about it."""
-        lowest = hypothesis.position - (ON_LINE if self._measured_frames > 1 else 0.55)
-        first = math.ceil(max(lowest, hypothesis.landed - 1 + ON_LINE / 2, hypothesis.sunk - ON_LINE) - phase)
-        spread = max(SMOOTHEST, self._jerkiness) * self._span
-        moves = []
+    def _moves(self, parent: Hypothesis, phase: float, frames: float, hints: Hints) -> list[Transition]:
+        """Each position at this phase to which the tree may have sunk, with the cost of what is odd about it."""
+        _, motion, too_young = hints
+        slack = T.on_line if self._measured_frames > 1 else 0.55
+        lowest = max(parent.position - slack, math.floor(parent.position + T.on_line / 2) - T.on_line)
+        first, moves = math.ceil(max(lowest, min(parent.landed - 1 + T.on_line / 2, parent.position)) - phase), []
         # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
-        for base in range(first, max(first + ROWS, hypothesis.limit + 1) if hypothesis.slots else first + 1):
-            advance = base + phase - hypothesis.position
-            unsent = math.ceil(base + phase - ON_LINE) - hypothesis.limit
-            impossible = TOO_FAST_COST * max(0, advance - 0.3 - 1.15 * self._span)
-            impossible += SURPRISE_COST * max(0, unsent) * self._knows_taps
-            impossible += TOO_EARLY_COST * (0 >= unsent > max(-too_young, hypothesis.landed - hypothesis.limit))
-            if moves and impossible - hypothesis.log_likelihood > 1.5 * MARGIN:
+        for base in range(first, max(first + ROWS, parent.limit + 1) if parent.slots else first + 1):
+            advance, shown = base + phase - parent.position, math.ceil(base + phase - T.on_line)
+            unsent = shown - parent.limit
+            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span)
+            cost += T.surprise_cost * max(0, unsent) * self._knows_taps
+            cost += T.early_cost * (0 >= unsent > max(-too_young, parent.landed - parent.limit))
+            if moves and cost - parent.log_likelihood > T.afresh_cost:
                 break
             if motion:
-                jerk = 2 * _oddness((advance - motion.rows) / max(SMOOTHEST, motion.spread))
+                jerk = 2 * _oddness((advance - motion.rows) / max(T.smoothest, motion.spread))
             else:
-                jerk = (
-                    _oddness((advance - min(hypothesis.speed * frames, hypothesis.lag)) / spread) * self.sees_position
-                )
-            # The slight cost of any movement breaks the tie in `L . L . L .`.
-            moves.append((base, impossible + 1.5 * jerk + 0.1 * advance))
+                spread = max(T.smoothest, self._jerkiness) * self._span
+                jerk = _oddness((advance - min(parent.speed * frames, parent.lag)) / spread) * self.sees_position
+            cost += T.jerk_weight * jerk + T.moving_cost * advance
+            moves.append(Transition(base, phase, max(parent.landed, shown), cost, frames))
         return moves
+
+
+def _counted_moves(parent: Hypothesis, phase: float, frames: float, count: Count) -> list[Transition]:
+    """The same where the counter is read. The tree then lags it by what the last chops have yet to fall."""
+    lowest = max(parent.position - 1 + T.on_line, count.fallen - 1) if parent.slots else count.fallen - T.on_line
+    first, moves = math.ceil(lowest - phase), []
+    for base in range(first, max(first, count.most_chops) + 1):
+        position = base + phase
+        landed = max(parent.landed, count.proven, math.ceil(position - T.on_line))
+        error = max(count.least_sunk - position, position - count.most_sunk, 0)
+        cost = T.count_weight * _oddness(error / max(T.smoothest, count.spread))
+        cost += T.impossible_cost * (max(0, landed - count.most_chops) + max(0, count.fallen - T.on_line - position))
+        moves.append(Transition(base, phase, landed, cost, frames))
+    return moves
 
 
 def _oddness(spreads: float) -> float:

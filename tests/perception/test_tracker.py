@@ -2,8 +2,8 @@ import pytest
 
 from timbertap.basics.side import Side
 from timbertap.perception.tracking.evidence import Measurement
-from timbertap.perception.tracking.hypothesis import NEGLIGIBLE_RISK
-from timbertap.perception.tracking.tracker import Tracker
+from timbertap.perception.tracking.tracker import Tracker, View
+from timbertap.perception.tracking.tuning import TUNING
 
 L, R = Side.LEFT, Side.RIGHT
 
@@ -20,14 +20,14 @@ class Watching:
             self._time_s += 1 / 60
             places = [(slot - position, {"L": L, "R": R}.get(letter)) for slot, letter in enumerate(self._tree)]
             seen = [Measurement(height, side) for height, side in places if side and lowest < height < 5.2]
-            self.tracker.see([*seen, *extra], 4.4, self._time_s)
+            self.tracker.see(View([*seen, *extra], 4.4, self._time_s))
 
     def chop(self, start, **debris):
         self.tracker.note_tap()
         self.show(*(start + step / 6 for step in range(1, 7)), **debris)
 
     def safe_sides(self):
-        return [side for side in Side if self.tracker.risk(side) < NEGLIGIBLE_RISK]
+        return [side for side in Side if self.tracker.risk(side) < TUNING.careful_risk]
 
 
 def test_a_branch_is_carried_down_into_rows_that_debris_hides():
@@ -49,7 +49,7 @@ def test_a_tap_must_be_safe_whether_or_not_the_last_one_lands():
     tree = Watching("L.R.L.R.L.")
     tree.tracker.note_tap()
     assert tree.safe_sides() == []
-    assert tree.tracker.risk(L, trusting=True) < NEGLIGIBLE_RISK
+    assert tree.tracker.risk(L, trusting=True) < TUNING.careful_risk
     tree.show(*(step / 6 for step in range(7)))
     assert tree.safe_sides() == [L]
 

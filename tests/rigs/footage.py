@@ -58,7 +58,7 @@ def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, soun
     return path
 
 
-def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.CAREFUL, timed=True, bench=Bench, **link):
+def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.AUTO, timed=True, bench=Bench, **link):
     """The whole bot against the built-in game, on the virtual clock. Returns the game and the pilot."""
     clock, machine = VirtualClock(), Machine(seed, float(timed))
     session = Session(Plan(games, seconds, pace, record, True, weights.DETECTOR, weights.POLICY))

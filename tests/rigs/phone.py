@@ -307,7 +307,7 @@ def showing(phone):
 
 @contextmanager
 def two_phones(world):
-    """The second has an adbd of its own, in namespaces of its own, and a relay offers it at port 5557 beside the first."""
+    """The second has an adbd in namespaces of its own, which a relay offers at port 5557 beside the first."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         other = stack.enter_context(closing(type(world)(world.with_adbd, folder)))

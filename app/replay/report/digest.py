@@ -10,7 +10,7 @@ import cv2
 from ....basics.ending import Ending
 from ....basics.frame import Area, Pixels
 from ....basics.side import Side
-from ....bot.pilot import RoundTally
+from ....bot.rounds import RoundTally
 from ....datasets.recording import picture_size
 from ....perception.boxes import Kind
 from ....perception.reading import Screen

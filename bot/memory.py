@@ -1,0 +1,23 @@
+"""What is worth knowing about a game before its next run."""
+
+import math
+from typing import NamedTuple
+
+from .rules import DeadlyRows
+
+LIKENESS = 0.08
+"""Two measurements of one game's proportions differ by less than this share."""
+
+Shape = tuple[float, float]
+"""The heights of a row and of the player, in trunk widths. It tells games apart, and is no picture of one."""
+
+
+class Memory(NamedTuple):
+    shape: Shape
+    gap_s: float
+    """The least between taps."""
+    deadly_row: DeadlyRows
+    """Where rows 5 and 6 have opposite branches."""
+
+    def is_of(self, shape: Shape) -> bool:
+        return all(math.isclose(ours, theirs, rel_tol=LIKENESS) for ours, theirs in zip(self.shape, shape, strict=True))

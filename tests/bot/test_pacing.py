@@ -1,0 +1,120 @@
+"""Tracker and pacing together, without pixels."""
+
+from dataclasses import replace
+from statistics import median
+
+import pytest
+from blind_game import BlindGame, Link, hostile_link, play_blind
+
+from timbertap.bot.pace import Pace
+from timbertap.games.timberman.machine import Machine
+from timbertap.games.timberman.quirks import Quirk
+from timbertap.perception.tracking.tuning import TUNING
+
+pytestmark = pytest.mark.slow
+with_and_without_a_counter = pytest.mark.parametrize("counter", [1, 0], ids=["counter", "no counter"])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_no_link_is_bad_enough_to_kill_at_the_careful_pace(seed, actor):
+    game, _ = play_blind(hostile_link(seed), 200, seed, policy=actor)
+    assert (game.end, game.score) == (None, 200)
+
+
+@with_and_without_a_counter
+@pytest.mark.parametrize("screenshot_s", [0, 0.3], ids=["stream", "screenshots"])
+def test_no_hiccup_kills(counter, screenshot_s, actor):
+    link = Link(hiccups=0.02, counter=counter, screenshot_s=screenshot_s)
+    games = [BlindGame(link, seed, Pace.AUTO, actor) for seed in range(3)]
+    assert [game.play(200).end for game in games] == [None] * 3
+    assert sum(game.hiccups for game in games) > 12
+
+
+@with_and_without_a_counter
+@pytest.mark.parametrize("quirk", Quirk)
+def test_it_copes_with_each_quirk(quirk, counter, actor):
+    game, _ = play_blind(Link(quirks=(quirk,), counter=counter), 150, 0, policy=actor)
+    assert (game.end, game.score) == (None, 150)
+
+
+def test_a_link_that_has_proved_lossy_is_not_waited_for(actor):
+    game, _ = play_blind(Link(delay_s=0.1, lost_taps=0.02), 800, 0, policy=actor)
+    assert game.score / game.played_s > 11
+
+
+def test_a_lost_tap_is_waited_for_only_as_long_as_the_bar_allows(actor):
+    machine = Machine(0, drain=5)  # A full bar lasts less than a hiccup.
+    game = BlindGame(Link(lost_tap_number=60), 0, Pace.CAREFUL, actor, machine=machine).play(100)
+    assert (game.end, game.score) == (None, 100)
+
+
+def test_the_counter_makes_the_careful_pace_faster(actor):
+    counted, uncounted = (play_blind(Link(counter=counter), 300, 0, policy=actor)[0] for counter in (1, 0))
+    assert counted.played_s < 0.8 * uncounted.played_s
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_count_is_the_games_through_losses_stalls_and_misreadings(seed, actor):
+    link = Link(delay_s=0.06, lost_taps=0.05, stalls=0.002, stripes=0.9, counter=0.8, wrong_scores=0.02)
+    blind = BlindGame(link, seed, policy=actor)
+    game = blind.play(200)
+    assert game.end is None
+    assert 0 <= game.score - blind.chopper.counter.score <= TUNING.most_in_flight
+
+
+def test_auto_is_careful_while_that_holds_the_timer_and_then_outlasts_it(actor):
+    def played(pace, chops):
+        return BlindGame(Link(delay_s=0.1), 0, pace, actor, machine=Machine(0, drain=2)).play(chops)
+
+    assert played(Pace.AUTO, 400).played_s == pytest.approx(played(Pace.CAREFUL, 400).played_s, rel=0.03)
+    careful, auto = played(Pace.CAREFUL, 9999), played(Pace.AUTO, 9999)
+    assert (careful.end, auto.end) == ("timer", "timer")
+    assert auto.score > 1.25 * careful.score
+
+
+def test_on_a_lossy_link_auto_risks_nothing_until_the_bar_is_nearly_empty(actor):
+    for seed in range(4):
+        game = BlindGame(Link(0.1, lost_taps=0.02), seed, Pace.AUTO, actor, machine=Machine(seed, drain=2)).play(9999)
+        assert game.end == "timer" or game.timer < 2 * TUNING.last_reserve
+
+
+def test_several_taps_are_in_flight():
+    game, pacer = play_blind(Link(delay_s=0.1), 300, 0)
+    assert game.score / game.played_s > 2 / pacer.delay_s
+
+
+def test_the_games_least_gap_is_learned():
+    game, pacer = play_blind(Link(least_gap_s=0.12), 200, 0)
+    assert game.end is None
+    assert 0.11 < pacer.spacing.gap_s < 0.16
+
+
+@pytest.mark.parametrize("polls", [False, True])
+def test_taps_stay_down_for_a_frame_only_where_the_game_needs_it(polls):
+    game, pacer = play_blind(Link(polls=polls), 100, 0)
+    assert (game.end, pacer.spacing.hold_s > 1 / 60) == (None, polls)
+
+
+@with_and_without_a_counter
+def test_flat_out_is_faster(counter):
+    link = Link(delay_s=0.06, counter=counter)
+    careful, flat_out = (play_blind(link, 400, 0, pace)[0] for pace in (Pace.CAREFUL, Pace.FLAT_OUT))
+    assert flat_out.end is None
+    assert flat_out.played_s < 0.75 * careful.played_s
+
+
+@with_and_without_a_counter
+@pytest.mark.parametrize("seed", range(4))
+def test_flat_out_keeps_its_place_over_bare_stretches(seed, counter, actor):
+    game, _ = play_blind(Link(delay_s=0.1, counter=counter), 600, seed, Pace.FLAT_OUT, actor)
+    assert (game.end, game.score) == (None, 600)
+
+
+@with_and_without_a_counter
+def test_flat_out_turns_careful_once_a_picture_shows_a_lost_tap(counter, actor):
+    link = Link(lost_tap_number=200, counter=counter)
+    games = [play_blind(link, 400, seed, Pace.FLAT_OUT, actor)[0] for seed in range(12)]
+    # Only the taps that were already on their way may kill.
+    assert all(game.score < 200 + TUNING.most_in_flight for game in games if game.end)
+    unharmed = play_blind(replace(link, lost_tap_number=0), 400, 0, Pace.FLAT_OUT, actor)[0]
+    assert median(game.played_s for game in games if not game.end) > 1.2 * unharmed.played_s

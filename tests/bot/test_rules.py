@@ -1,0 +1,86 @@
+"""Games with adjacent branches, which kill by one row alone. From pixels, on the virtual clock."""
+
+from random import Random
+
+import pytest
+from footage import SIZE
+
+from timbertap.app.play.bench import Bench
+from timbertap.app.play.memories import load_memories, save_memories
+from timbertap.basics.ending import Ending
+from timbertap.bot.loop import Loop
+from timbertap.bot.memory import Memory
+from timbertap.bot.pilot import Pilot
+from timbertap.bot.rules import DeadlyRows, Rules
+from timbertap.bot.spacing import Spacing
+from timbertap.control.clocks import VirtualClock
+from timbertap.control.rig import Rig
+from timbertap.games.timberman import machine as machines
+from timbertap.games.timberman.rules import Round
+from timbertap.perception.watcher import Watcher
+
+
+@pytest.fixture
+def play(monkeypatch, detector, actor):
+    def play(deadly_row, seconds, **options):
+        class Crowded(Round):
+            def chop(self, side):
+                self.player, cut = side, self.rows[0]
+                if self.rows[6 - deadly_row] == side:
+                    self.end = Ending.BRANCH
+                    return None
+                self._grow()
+                self.score += 1
+                return cut
+
+            def _grow(self):
+                self.rows.append(self._rng.choice((-1, 0, 1)))
+
+        monkeypatch.setattr(machines, "Round", Crowded)
+        clock, machine, pilot = VirtualClock(), machines.Machine(0, drain=0), Pilot(actor, **options)
+        bench = Bench(machine, clock, 0.03, size=SIZE)
+        Loop(Rig(clock, bench, bench), Watcher(detector), pilot).run(lambda: clock.now() > seconds)
+        return machine, pilot
+
+    return play
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("row", "stated"), [(5, None), (5, DeadlyRows.ROW_5), (6, DeadlyRows.ROW_6)])
+def test_it_plays_on_between_opposite_branches(play, row, stated):
+    machine, pilot = play(row, 8, deadly_rows=stated)
+    assert (machine.finished, pilot.rules.has_guessed) == ([], not stated)
+    assert machine.round.score > 60
+
+
+@pytest.mark.slow
+def test_a_wrong_guess_costs_one_round_and_is_remembered(play):
+    machine, pilot = play(6, 14)
+    assert (len(machine.finished), machine.round.score > 40) == (1, True)
+    save_memories("rig", pilot.memories)
+    machine, _ = play(6, 8, memories=load_memories("rig"))
+    assert (machine.finished, machine.round.score > 40) == ([], True)
+
+
+def test_both_rows_are_avoided_wherever_that_can_be_done():
+    rules, rng = Rules(has_guessed=True, is_proven=True), Random(0)
+    for state in (tuple(rng.choices((-1, 0, 1), k=6)) for _ in range(200)):
+        assert (rules.deadly_rows(state, may_guess=True) is DeadlyRows.BOTH) == (set(state[-2:]) != {-1, 1})
+        assert rules.deadly_rows(state, may_guess=False) is DeadlyRows.BOTH
+
+
+def test_a_remembered_gap_is_taken_up_at_the_first_losses_and_not_before():
+    spacing = Spacing()
+    spacing.recall(0.11)
+    spacing.learn([1.0], spacing.hold_s, lost=0)
+    assert spacing.gap_s < 0.02
+    spacing.learn([1.0, 0.015, 0.015], 0.03, lost=2)
+    assert spacing.gap_s == pytest.approx(0.11, rel=0.08)
+
+
+def test_a_damaged_memory_is_no_memory(private_home):
+    save_memories("rig", [Memory((0.7, 1.0), 0.1, DeadlyRows.ROW_6)])
+    (path,) = private_home.rglob("*.json")
+    assert load_memories("rig")[0].deadly_row is DeadlyRows.ROW_6
+    path.write_text("[[1, 2")
+    assert load_memories("rig") == []
