@@ -7,7 +7,7 @@ from rich.table import Table
 
 from ...basics.errors import InputError
 from ...datasets.labels.footage import footage_of
-from ...datasets.labels.meaning import as_trained, completed, detected, trunk_hint
+from ...datasets.labels.meaning import as_trained, completed, detected, labelled_reading, trunk_hint
 from ...datasets.labels.splits import split
 from ...datasets.labels.store import Dataset, Label
 from ...datasets.labels.views import Mixed, Patch
@@ -32,6 +32,7 @@ class FineTuning:
         for label in labels:
             dataset.path_of(label)  # Now, and not after minutes of training.
         self._training, self._held = split(labels)
+        self._footage = footage_of(dataset.labels())
         if not self._held:
             raise InputError(f"{dataset.folder} has too few reviewed frames to train and test on: review at least 3.")
         messages.print(
@@ -42,13 +43,14 @@ class FineTuning:
         patches = []
         with progress_bar("Reading", len(self._training)) as progress:
             for label in self._training:
-                patches.append(Patch.of(self._dataset.frame_of(label), self._completed(label)))
+                boxes = self._completed(label)
+                rows = self._footage[label.id].lattice or labelled_reading(boxes).grid
+                patches.append(Patch.of(self._dataset.frame_of(label), boxes, rows.row_height if rows else 0))
                 progress(len(patches), "")
         return Mixed(patches)
 
     def compare(self, trained: Path) -> None:
-        footage = footage_of(self._dataset.labels())
-        lattices = (footage[label.id].lattice if label.id in footage else None for label in self._held)
+        lattices = (self._footage[label.id].lattice for label in self._held)
         truths = list(map(truth_of, self._held, map(self._completed, self._held), lattices))
         before, after = (score(each, self._dataset, truths) for each in (self._shipped, Detector(trained)))
         results.print(_table(before, after))

@@ -14,7 +14,7 @@ from ...datasets.labels.meaning import has_match, labelled_reading
 from ...datasets.labels.store import Dataset, Label
 from ...perception.boxes import Box
 from ...perception.detector import Detector
-from ...perception.finder import find_game
+from ...perception.finder import read_still
 from ...perception.reading import SURE, Reading
 
 Z_95 = 1.645
@@ -63,7 +63,7 @@ def truth_of(label: Label, boxes: Sequence[Box], lattice: LabelLattice | None) -
 def score(detector: Detector, dataset: Dataset, truths: Sequence[Truth]) -> Score:
     metric, outcomes = MeanAveragePrecision(), []
     for truth in truths:
-        label, reading = truth.label, find_game(detector, dataset.frame_of(truth.label))
+        label, reading = truth.label, read_still(detector, dataset.frame_of(truth.label))
         found, wanted = (
             [box.clipped(*label.size) for box in each.boxes if box.kind in label.labelled_kinds]
             for each in (reading, truth.reading)

@@ -11,14 +11,18 @@ import numpy as np
 
 from ...basics.frame import Area, Frame, Pixels
 from ...perception.boxes import TRUNK_PIXELS, Box, Kind
-from ...perception.lens import Lens
+from ...perception.lens import Lens, unit_of
 from ..synthetic.damage import damaged
 from ..synthetic.scenes import LEAST_VISIBLE, SCENE_SIZE, Scenes
 from .meaning import first_of
 
 DRAWN_SHARE = 0.6
-PATCH_TRUNK = 2 * TRUNK_PIXELS
-PATCH_WIDTHS, PATCH_ABOVE, PATCH_BELOW = 6, 7.5, 2
+PATCH_UNIT = 2 * TRUNK_PIXELS
+PATCH_WIDTH, PATCH_ABOVE, PATCH_BELOW = 6, 9, 2
+"""In the lens's units, around the trunk's foot."""
+
+SEARCHING_SHARE, HIGH_SHARE = 0.25, 0.25
+"""Of the views, those that a search of the screen might have, and those of the top of a tree taller than one view."""
 
 
 @dataclass(frozen=True)
@@ -29,25 +33,30 @@ class Patch:
     boxes: list[Box]
 
     @classmethod
-    def of(cls, frame: Frame, boxes: Sequence[Box]) -> "Patch":
-        area, scale = frame.area, PATCH_TRUNK * (PATCH_ABOVE + PATCH_BELOW) / max(frame.area[2:])
+    def of(cls, frame: Frame, boxes: Sequence[Box], row_height: float) -> "Patch":
+        """`row_height` is 0 where it is not known."""
+        area, scale = frame.area, PATCH_UNIT * (PATCH_ABOVE + PATCH_BELOW) / max(frame.area[2:])
         if trunk := first_of(Kind.TRUNK, boxes):
-            left, top = trunk.x - PATCH_WIDTHS / 2 * trunk.width, trunk.bottom - PATCH_ABOVE * trunk.width
-            place = left, top, PATCH_WIDTHS * trunk.width, (PATCH_ABOVE + PATCH_BELOW) * trunk.width
-            area, scale = Area(*map(round, place)), PATCH_TRUNK / trunk.width
+            unit = unit_of(trunk, row_height)
+            left, top = trunk.x - PATCH_WIDTH / 2 * unit, max(-unit, trunk.bottom - PATCH_ABOVE * unit)
+            place = left, top, PATCH_WIDTH * unit, trunk.bottom + PATCH_BELOW * unit - top
+            area, scale = Area(*map(round, place)), PATCH_UNIT / unit
         size = max(1, round(area.width * scale)), max(1, round(area.height * scale))
         jpeg = cv2.imencode(".jpg", Lens(area, size).view(frame), (cv2.IMWRITE_JPEG_QUALITY, 95))[1]
         return cls(jpeg.tobytes(), [box.seen_from(area, scale) for box in boxes])
 
     def view(self, rng: Random) -> tuple[Pixels, list[Box]]:
         frame = Frame(cast(Pixels, cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)))
-        searching = rng.random() < 0.25
-        scale = TRUNK_PIXELS / PATCH_TRUNK * math.exp(rng.uniform(-0.4, 0.3) if searching else rng.gauss(0, 0.05))
+        trunk, searching = first_of(Kind.TRUNK, self.boxes), rng.random() < SEARCHING_SHARE
+        # A search knows only the trunk's width, and so sees a thin tree too large.
+        unit = rng.choice((trunk.width, PATCH_UNIT)) if trunk and searching else PATCH_UNIT
+        scale = TRUNK_PIXELS / unit * math.exp(rng.uniform(-0.4, 0.3) if searching else rng.gauss(0, 0.05))
         width, height = (side / scale for side in SCENE_SIZE)
         x, bottom = rng.uniform(0, frame.area.width), rng.uniform(min(height, frame.area.height), frame.area.height)
-        if trunk := first_of(Kind.TRUNK, self.boxes):
-            x = trunk.x + PATCH_TRUNK * rng.uniform(-1, 1) * (0.8 if searching else 0.12)
-            bottom = trunk.bottom + PATCH_TRUNK * (rng.uniform(0.1, 2) if searching else rng.uniform(0.55, 1.2))
+        if trunk:
+            x = trunk.x + unit * rng.uniform(-1, 1) * (0.8 if searching else 0.12)
+            bottom = trunk.bottom + unit * (rng.uniform(0.1, 2) if searching else rng.uniform(0.55, 1.2))
+            bottom = rng.uniform(min(height, bottom), bottom) if rng.random() < HIGH_SHARE else bottom
         area = Area(*map(round, (x - width / 2, bottom - height, width, height)))
         picture = Lens(area, SCENE_SIZE).view(frame)
         if rng.random() < 0.4:

@@ -49,7 +49,7 @@ def test_real_exports_import(label_exports, tmp_path, name, images, boxes):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("name", ["roboflow-yolov8-boxes", "cvat-darknet", "cvat-coco", "cvat-voc"])
 def test_the_way_files_are_saved_changes_nothing(label_exports, tmp_path, name, encoding):
-    shutil.copytree(label_exports / name, tmp_path / "saved")
+    shutil.copytree(label_exports / name, tmp_path / "saved", copy_function=shutil.copyfile)  # Wine has no other.
     for path in (tmp_path / "saved").rglob("*.*"):
         if path.suffix in (".txt", ".yaml", ".json", ".xml", ".names"):
             lines = [
