@@ -58,7 +58,7 @@ class Pilot:
         """The side and state of the last tap sent."""
         self._reading: Reading | None = None
         self._shape: Shape | None = None
-        self._changed_s = self._played_s = self._pressed_s = float("-inf")
+        self._changed_s = self._played_s = self._landed_s = self._pressed_s = float("-inf")
         self._button: tuple[Box, float] | None = None
         self._chops_before, self._last_timer = 0, LastTimer()
         self._fruitless_taps, self._fruitless_since_s = 0, 0.0
@@ -155,12 +155,12 @@ class Pilot:
             )
         )
         best = chopper.tracker.best
-        has_fallen = abs(best.position - best.landed) < T.on_line
-        at_rest = has_fallen and (sight.after_taps or chopper.tracker.still_s >= AT_REST_S)
+        if best.landed > landed:
+            self._fruitless_taps, self._landed_s = 0, now_s
+        at_rest = min(chopper.tracker.still_s, now_s - self._landed_s) >= AT_REST_S
+        at_rest |= sight.after_taps and abs(best.position - best.landed) < T.smoothest
         if not survey.done and survey.pictures <= best.landed and at_rest:
             self._measure(survey, chopper, reading)
-        if best.landed > landed:
-            self._fruitless_taps = 0
         if best.landed:
             counted = chopper.counter.score
             self.round.note_score(self._chops_before + best.landed if counted is None else counted, now_s)

@@ -99,7 +99,7 @@ class Tracker:
         """
         crowded = self.crowded
         return max(
-            each.risk(number, side, crowded) * (math.exp(T.belief * each.log_likelihood) if trusting else 1)
+            each.risk(number, side, crowded) * (math.exp(T.tempering * each.log_likelihood) if trusting else 1)
             for each in self._hypotheses
             for number in range((each.limit if trusting else each.landed) + heights[0], each.limit + heights[-1] + 1)
         )
@@ -137,6 +137,8 @@ class Tracker:
         self._time_s, self._span = view.time_s, max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
         frames, low_weight = max(0.7, elapsed_s / FRAME_S), math.sqrt(min(1, elapsed_s / T.debris_look_s))
         measured, clear_height = measured_phase(view.measurements, view.clear_height), view.clear_height
+        if self._knows_taps and not self.best.limit + self.best.lost:
+            measured = 0.0  # Before the first tap the tree is at rest, though a first grid may not quite fit it.
         # Speed is only believed between measured positions: a guessed one would feed on itself.
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
         best, (count, motion, _), crowded, children = self.best, hints, self.crowded, []
@@ -145,9 +147,9 @@ class Tracker:
             clear_height -= 2 * model.spread + (min(1, count.most_sunk - count.least_sunk) if count else 0)
         for phase in possible_phases(view.measurements, predicted) if measured is None else [measured]:
             falling = abs(math.remainder(phase, 1)) > T.on_line - 0.1
-            has_rested = self.still_s >= T.settle_s or (view.after_taps and not self.in_flight)
+            has_rested = self.still_s >= T.settle_s and abs(math.remainder(phase - best.position, 1)) < T.smoothest
             # Whoever only watches risks nothing by reading through the debris.
-            settled = (has_rested and not falling) or not self._knows_taps
+            settled = has_rested or (view.after_taps and not (self.in_flight or falling)) or not self._knows_taps
             rows = row_likelihoods(view.measurements, phase, clear_height, settled, low_weight, view.after_taps)
             for parent in (*self._hypotheses, self._afresh(-T.afresh_cost)):
                 for move in (
