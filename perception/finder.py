@@ -64,7 +64,7 @@ def look_closely(detector: Detector, frame: Frame, glimpse: Box) -> Reading:
     trunk, unit, boxes, agreed = glimpse, glimpse.width, [], None
     for _ in range(4):
         lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit)
-        boxes = lens.boxes(detector, lens.view(frame))
+        boxes = lens.boxes_within(frame.area, detector, lens.view(frame))
         seen = next((box for box in boxes if box.kind is Kind.TRUNK and trunk.contains(box.x, box.y)), None)
         if seen is None or seen.width < NARROWEST_TRUNK / 3:
             break

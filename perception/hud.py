@@ -29,7 +29,7 @@ BLANK = 10
 OUTSIDE, FULL, EMPTY = range(3)
 """The timer's network gives each column a chance of each of these."""
 
-LEAST_SCORE_CHANCE = 0.9
+LEAST_SCORE_CHANCE = 0.95
 MOST_ILLEGIBLE = 0.5
 """Each network's last output is the chance that its strip is covered, cut off, or shows something else."""
 

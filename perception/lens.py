@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ..basics.frame import Area, Frame, Pixels
-from .boxes import TRUNK_PIXELS, Box
+from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import STRIDE, Detector
 
 VIEW_WIDTH = 128
@@ -65,6 +65,11 @@ class Lens:
     def boxes(self, detector: Detector, view: Pixels) -> list[Box]:
         """What the detector finds in a view, in the frame's pixels."""
         return detector.detect(view, self._scale, self.area[:2])
+
+    def boxes_within(self, picture: Area, detector: Detector, view: Pixels) -> list[Box]:
+        """Less any cover that is only the black beyond the picture's edge."""
+        boxes = self.boxes(detector, view)
+        return [box for box in boxes if box.kind is not Kind.COVER or picture.contains((box.x, box.y))]
 
     @property
     def _scale(self) -> float:

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..basics.side import Side, State
 from .boxes import LEAST_CONFIDENCE, Box, Kind
 from .grid import Grid, read_state
-from .lattice import HIDDEN_HEIGHT, Lattice
+from .lattice import HIDDEN_HEIGHT, ORIGINAL_ROW_HEIGHT, Lattice
 
 SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
@@ -16,7 +16,7 @@ SURE = 0.4
 THICK_SMOKE = 0.55
 LIKELY = 0.5
 CONVINCING = 0.7
-BEYOND_DOUBT = 0.78
+PLAIN_TRUNK = 0.8
 
 LOW_ROWS_TOP = 2.2
 """Trunk widths above the foot. With anything over the game below this, the rows that kill cannot be followed."""
@@ -68,18 +68,15 @@ class Reading:
         """Enough to take a place for the game: many a picture has a post with a blob beside it."""
         if not (self.trunk and self.figure):
             return False
-        overlays = [box for box in self.boxes if box.kind in (Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU, Kind.COUNTER)]
-        signs = sum(
-            box.confidence >= CONVINCING for box in (*self.branches, *filter(None, [self.timer_bar]), *overlays)
-        )
-        likely = sum(box.confidence >= LIKELY for box in (*self.branches, *filter(None, [self.timer_bar]), *overlays))
-        if self.trunk.confidence >= CONVINCING and self.figure.confidence >= LIKELY and likely >= 2:
-            return True
-        if min(self.trunk.confidence, self.figure.confidence) >= BEYOND_DOUBT:
-            return True  # A round may start with a bare tree, and with no timer bar.
-        # A board may hide most of the trunk, and then the rest has to make up for it.
-        return (self.trunk.confidence >= CONVINCING and self.figure.confidence >= SURE and signs >= 1) or (
-            self.figure.confidence >= CONVINCING and signs >= 2
+        others = Kind.PROMPT, Kind.PLAY_BUTTON, Kind.MENU, Kind.COUNTER
+        signs = [*self.branches, *filter(None, [self.timer_bar]), *(box for box in self.boxes if box.kind in others)]
+        clear, likely = (sum(box.confidence >= least for box in signs) for least in (CONVINCING, LIKELY))
+        trunk, figure = self.trunk.confidence, self.figure.confidence
+        return (
+            (trunk >= CONVINCING and figure >= SURE and clear >= 1)
+            or (trunk >= CONVINCING and figure >= LIKELY and likely >= 2)
+            or (trunk >= PLAIN_TRUNK and figure >= CONVINCING)  # A round may start with a bare tree and no timer bar.
+            or (max(trunk, figure) >= CONVINCING and clear >= 2)  # A board may hide the trunk, or smoke the player.
         )
 
     @property
@@ -103,24 +100,24 @@ class Reading:
         """From this frame alone, with no tracker."""
         if self.screen is not Screen.PLAY or (grid := self.grid) is None:
             return None
-        believed = [box for box in self.branches if box.confidence >= SURE or self._fits(box, grid)]
-        return read_state([*believed, *(box for box in self.boxes if self._is_expected(box, grid))], grid)
+        sure = [box for box in self.branches if box.confidence >= SURE]
+        rows = {round(grid.height_of(box.y)) for box in sure}
+        return read_state([*sure, *(box for box in self.boxes if self._is_half_hidden(box, grid, rows))], grid)
 
-    def _is_expected(self, box: Box, grid: Grid) -> bool:
-        """Most branches have the next two rows below. There, behind the flying logs, even a hint is enough."""
-        if not (self.trunk and grows_from(box, self.trunk)) or Side.of(box.x - grid.x) is self.player:
+    def _is_half_hidden(self, box: Box, grid: Grid, sure_rows: set[int]) -> bool:
+        """Is a doubtful box a branch? It must lie on a row, and a mere hint also where something may hide one."""
+        trunk, height = self.trunk, grid.height_of(box.y)
+        row = round(height)
+        if not (trunk and grows_from(box, trunk)) or abs(height - row) > 0.25:
             return False
-        row = round(grid.height_of(box.y))
-        above = (round(grid.height_of(other.y)) for other in self.branches if other.confidence >= SURE)
-        return row < HIDDEN_HEIGHT and row + 2 in above and self._fits(box, grid)
-
-    def _fits(self, box: Box, grid: Grid) -> bool:
-        """A doubtful box is a half-hidden branch if it lies on a row, and no surer branch is in the next."""
-        height = grid.height_of(box.y)
-        crowded = any(
-            other.confidence > box.confidence and abs(grid.height_of(other.y) - height) < 1.5 for other in self.branches
-        )
-        return abs(height - round(height)) < 0.25 and not crowded
+        # The original has no branches in adjacent rows, and most have the next two rows below.
+        is_original = abs(grid.row_height / trunk.width / ORIGINAL_ROW_HEIGHT - 1) < 0.12
+        if is_original and not any(each + 1 in sure_rows for each in sure_rows):
+            surer = (grid.height_of(other.y) for other in self.branches if other.confidence > box.confidence)
+            if any(abs(other - height) < 1.5 for other in surer):
+                return False
+        behind_logs = row < HIDDEN_HEIGHT and row + 2 in sure_rows and Side.of(box.x - grid.x) is not self.player
+        return box in self.branches or behind_logs or bool(self.timer_bar and box.iou(self.timer_bar))
 
 
 def read_screen(boxes: list[Box], trunk: Box | None, timed: bool = True) -> Reading:

@@ -9,7 +9,6 @@ from .detector import Detector
 from .ending import looked_behind_tombstone
 from .finder import find_game, with_whole_bar
 from .hud_watch import HudWatch
-from .lock import ROW_1_TOP as ROW_1_TOP
 from .lock import Lock
 from .reading import Reading, read_screen
 
@@ -70,7 +69,7 @@ class Watcher:
         view = lock.lens.view(frame)
         if self._view is not None and np.array_equal(view, self._view):
             return False
-        boxes = lock.lens.boxes(self._detector, view)
+        boxes = lock.lens.boxes_within(frame.area, self._detector, view)
         reading = read_screen(boxes, lock.trunk if lock.holds(boxes) else None, timed=lock.bar is not None)
         reading = looked_behind_tombstone(self._detector, frame, reading)
         self._view, self._reading = view, self._hud.read(reading, frame, lock)

@@ -24,6 +24,9 @@ def detector(
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Start from this detector.safetensors instead.")
     ] = None,
+    pace: Annotated[
+        float, typer.Option("--learning-rate", min=0.01, max=2, metavar="SHARE", help="A share of the usual one.")
+    ] = 1.0,
     seed: options.Seed = 0,
 ) -> None:
     """Fine-tune the shipped detector on a dataset.
@@ -50,7 +53,7 @@ def detector(
         load_weights(network, start)
     steps = steps or (STEPS_TO_FINE_TUNE if fine_tunes else STEPS_FROM_SCRATCH)
     labels = [(label.picture, label.boxes) for label in Dataset(dataset).reviewed()[0]] if dataset else None
-    job = Job(steps, seed, model, fingerprint(repr(labels).encode()) if labels else None, start)
+    job = Job(steps, seed, model, fingerprint(repr(labels).encode()) if labels else None, start, pace)
     examples = tuning.examples() if tuning else Scenes
     out.mkdir(parents=True, exist_ok=True)
     try:

@@ -25,7 +25,7 @@ LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
 SCREENS = {
-    "play": 68,
+    "play": 80,
     "start": 6,
     "title": 4,
     "dying": 9,
@@ -133,6 +133,11 @@ class Scenes:
         rows = self._branch_sides(side if stands_clear else 0, crowded=rng.random() < (0.1 if is_usual else 0.5))
         if screen in ("dying", "over") and rng.random() < 0.5:
             rows[:2] = side, 0
+        elif chopping and is_usual and lift == 0 and rng.random() < 0.35:
+            # The hardest to read: a branch in one of the two lowest rows, where the logs fly.
+            rows[:3] = rng.choice(((-side, 0, rng.choice((-1, 0, 1))), (0, -side, 0)))
+        elif screen == "play" and not is_usual and rng.random() < 0.25:
+            rows[0] = rng.choice((side, side, -side))
         labels = self._draw_tree(canvas, tree, rows, x, foot_y, lift)
         if game.width > 5 * UNIT and rng.random() < 0.5:
             decoy_x = x + rng.choice((-1, 1)) * UNIT * rng.uniform(3.2, 4)
@@ -194,7 +199,7 @@ class Scenes:
             way = -player if rng.random() < 0.8 else player
             flown = rng.choice((rng.uniform(0.1, 2.1), rng.uniform(0.5, 1.5)))
             y = foot_y - 0.7 * tree.row_height - UNIT * (climb * flown * (1 - flown / 4) + rng.uniform(-0.1, 0.2))
-            branch = rng.choice((0, 0, way, way, -way))
+            branch = rng.choice((0, 0, way, way, way, -way))
             tree.draw_flying(canvas, x + way * flown * UNIT, y, branch, way * (spin * flown + rng.uniform(-8, 8)))
         chips = any_colour(rng)
         for _ in range(rng.choice((0, 0, 0, 25))):

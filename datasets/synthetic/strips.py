@@ -23,9 +23,6 @@ TIMER_COLUMNS = TIMER_STRIP_SIZE[0] // 2
 EDGE = 7
 """Pixels of a strip. A number that comes nearer than this to one end may go on beyond it."""
 
-DIGITS = string.digits + "111"
-"""Ones are narrow, and so the hardest to count in a row."""
-
 LETTERS = "ACEFHKLMNPRUVWXYacehkmnrtuvx:"
 """Those that look like no digit."""
 
@@ -72,15 +69,15 @@ class CounterStrips(_Strips):
 
     def _draw(self, font: Font, alphabets: wild_art.Pool[Font]) -> Strip | None:
         rng = self._rng
-        flaw = rng.choices((None, "letters", "covered", "cut", "astray", "absent"), (83, 4, 4, 3, 4, 2))[0]
-        text = any_score(rng)[:4] if rng.random() < 0.5 else "".join(rng.choices(DIGITS, k=rng.randint(1, 3)))
+        flaw = rng.choices((None, "letters", "covered", "cut", "absent"), (85, 5, 5, 3, 2))[0]
+        text = any_score(rng)[:4] if rng.random() < 0.5 else "".join(rng.choices(string.digits, k=rng.randint(1, 3)))
         if flaw == "letters":
             word = "".join(rng.choices(LETTERS, k=rng.randint(1, 3)))
             font = alphabets.pick() | (font if rng.random() < 0.5 else {})
             font[" "] = np.zeros((len(font["0"]), rng.randint(1, 14)), np.uint8)
             text = rng.choice((word, f"{word} {text[:2]}", f"{text[:2]} {word}"))
         number = wild_number(rng, font, text, rng.choice((rng.uniform(10, 20), rng.uniform(18, 34))))
-        scale = number.height / COUNTER_HEIGHT * math.exp(rng.gauss(0, 0.13))
+        scale = number.height / COUNTER_HEIGHT * math.exp(rng.gauss(0, 0.11))
         size = round(COUNTER_STRIP_WIDTH * scale), round(max(number.height + 1, COUNTER_STRIP_HEIGHT * scale))
         room = (size[0] - number.width) / 2 - (EDGE + 3) * scale
         if room < 0 and flaw is None:
@@ -90,9 +87,7 @@ class CounterStrips(_Strips):
             aside = rng.choice((-1, 1)) * max(0, room + scale * rng.uniform(EDGE, EDGE + 10))
         canvas = self._ground(size, number.height / UNIT / rng.uniform(0.17, 0.45))
         leeway = (size[1] - number.height) / 2
-        x, y = size[0] / 2 + aside, size[1] / 2 + max(-leeway, min(leeway, rng.gauss(0, 2.6 * scale)))
-        if flaw == "astray":  # The detector's box was too high or too low.
-            y = size[1] / 2 + rng.choice((-1, 1)) * (leeway + number.height * rng.uniform(0.2, 0.6))
+        x, y = size[0] / 2 + aside, size[1] / 2 + max(-leeway, min(leeway, rng.gauss(0, 2 * scale)))
         if rng.random() < 0.12:  # Another line of the HUD, just above or below.
             words = lettering(any_word(rng), round(number.height * rng.uniform(0.8, 1.4)), any_colour(rng, 0.6), 1)
             blit_centred(canvas, words, x, y + rng.choice((-1, 1)) * ((number.height + words.height) / 2 + 2))

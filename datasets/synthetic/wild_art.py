@@ -37,14 +37,14 @@ class Pool(Generic[Art]):
 
 
 def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
-    """Half have the proportions of the original game. A row is never higher than UNIT, nor a trunk wider."""
-    usual = rng.random() < 0.5
+    """Most have the proportions of the original game. A row is never higher than UNIT, nor a trunk wider."""
+    usual = rng.random() < 0.6
     branch = rng.choice(
         (
             *BRANCHES,
-            *["leafy"] * (9 if usual else 1),
+            *["leafy"] * (14 if usual else 1),
             "slab",
-            *(["pipe"] if usual else ["sprig", "sprig", "sprig", "block", "slab"]),
+            *(["pipe"] if usual else ["sprig", "sprig", "block", "slab", "slab"]),
         )
     )
     row_widths = rng.uniform(0.68, 0.78) if usual else rng.choice((rng.uniform(0.5, 1.1), rng.uniform(0.8, 2)))

@@ -38,6 +38,8 @@ class Job:
     """The fingerprint of a dataset's labels. Without one, it trains on drawings alone."""
     start: Path | None = None
     """The weights that it starts from."""
+    pace: float = 1.0
+    """The learning rate, as a share of the usual one."""
     subcommand: str = "detector"
     commit: str | None = field(default_factory=_checked_out_commit)
 
@@ -66,7 +68,8 @@ class Job:
     def _description(self) -> dict[str, object]:
         """Files go by their fingerprints, since weights are shared and paths are private."""
         words = ["timbertap train", self.subcommand, self.labels and "DATASET", self.model and f"--model {self.model}"]
-        words += [self.start and "--start START", f"--steps {self.steps} --seed {self.seed} --out DIR"]
+        words += [self.start and "--start START", f"--learning-rate {self.pace}" if self.pace != 1 else None]
+        words += [f"--steps {self.steps} --seed {self.seed} --out DIR"]
         start = self.start and fingerprint(self.start.read_bytes())
         return {"command": " ".join(filter(None, words)), "seed": self.seed, "dataset": self.labels, "start": start}
 

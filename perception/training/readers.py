@@ -30,12 +30,8 @@ class _Conv(nn.Module):
 class Reader(nn.Module):
     """Folds a strip into one row of columns, then lets each column see further and further along it."""
 
-    def __init__(
-        self, height: int, strides: list[int], channels: int, dilations: list[int], classes: int, splits: int = 1
-    ) -> None:
-        """Each column of features speaks for `splits` columns of the output."""
+    def __init__(self, height: int, strides: list[int], channels: int, dilations: list[int], classes: int) -> None:
         super().__init__()
-        self._splits = splits
         self.height, widths = height, [3, *(16 * (layer + 1) for layer in range(len(strides)))]
         self.folding = nn.Sequential(
             *(
@@ -47,20 +43,14 @@ class Reader(nn.Module):
         self.along = nn.ModuleList(
             _Conv(channels, channels, (1, 3), padding=(0, each), dilation=(1, each)) for each in dilations
         )
-        self.head = nn.Conv2d(channels, (classes + 1) * splits, 1)
+        self.head = nn.Conv2d(channels, classes + 1, 1)
 
     def logits(self, pictures: torch.Tensor) -> torch.Tensor:
         """By picture, class and column. The last class stands apart: it says that the strip is illegible."""
         features = self.folding(as_input(pictures) - 0.5)
         for layer in self.along:
             features = features + layer(features)
-        return (
-            self.head(features)[:, :, 0]
-            .float()
-            .reshape(len(pictures), self.head.out_channels // self._splits, self._splits, -1)
-            .transpose(2, 3)
-            .flatten(2)
-        )
+        return self.head(features)[:, :, 0].float()
 
     def forward(self, picture: torch.Tensor) -> torch.Tensor:
         """For play: one picture's chances, by column and class."""
@@ -73,8 +63,7 @@ class Reader(nn.Module):
 
 class CounterReader(Reader):
     def __init__(self) -> None:
-        # CTC needs a blank column between two of the same digit, and a 1 may be only five pixels wide.
-        super().__init__(COUNTER_STRIP_HEIGHT, [2, 1, 2], 96, [1, 1, 2], BLANK + 1, splits=2)
+        super().__init__(COUNTER_STRIP_HEIGHT, [2, 1, 2], 96, [1, 1, 2], BLANK + 1)
 
     def reading_loss(self, logits: torch.Tensor, truths: list[torch.Tensor]) -> torch.Tensor:
         columns, lengths = logits.permute(2, 0, 1).log_softmax(2), torch.tensor([len(each) for each in truths])

@@ -79,7 +79,7 @@ def train_detector(
         job.check_made(checkpoint)
         load_weights(both, checkpoint)
     done, saved_s = int(averaged.n_averaged), time.perf_counter()
-    learner = Learner(network, FINE_TUNING_PACE if job.fine_tunes else 1)
+    learner = Learner(network, job.pace * (FINE_TUNING_PACE if job.fine_tunes else 1))
 
     def save_checkpoint() -> None:
         tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
