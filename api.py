@@ -14,6 +14,7 @@ from .bot.loop import Loop
 from .bot.pace import Pace
 from .bot.pilot import Pilot
 from .bot.rounds import RoundResult
+from .bot.setup import Setup
 from .control.clocks import RealClock, VirtualClock
 from .control.rig import Clock, Rig, Source, Tapper
 from .perception.boxes import Box, Kind
@@ -68,7 +69,7 @@ def play(
     detector: Path | str = weights.DETECTOR,
 ) -> list[RoundResult]:
     """Until that many rounds have ended, or that long has passed on the rig's clock. It prints and stores nothing."""
-    pilot, end_s = Pilot(policy or load_policy(), Pace(pace)), rig.clock.now() + seconds
+    pilot, end_s = Pilot(policy or load_policy(), Setup(Pace(pace))), rig.clock.now() + seconds
     loop = Loop(rig, Watcher(_detector(Path(detector))), pilot)
     loop.run(lambda: len(pilot.finished) == rounds or rig.clock.now() >= end_s)
     pilot.stop()

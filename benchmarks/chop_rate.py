@@ -11,6 +11,7 @@ from timbertap.basics.tap import Tap
 from timbertap.bot.loop import Loop
 from timbertap.bot.pace import Mode, Pace
 from timbertap.bot.pilot import Pilot
+from timbertap.bot.setup import Setup
 from timbertap.control.clocks import RealClock
 from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
@@ -27,9 +28,9 @@ Bot = Callable[[Bench, Callable[[], bool]], None]
 
 
 def piloted(pace: Pace, mode: Mode = Mode.PLAY) -> Bot:
-    return lambda bench, is_done: Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, pace, mode)).run(
-        is_done
-    )
+    return lambda bench, is_done: Loop(
+        Rig(clock, bench, bench), Watcher(detector), Pilot(actor, Setup(pace, mode))
+    ).run(is_done)
 
 
 def papers_loop(bench: Bench, is_done: Callable[[], bool]) -> None:

@@ -14,6 +14,7 @@ from timbertap.app.play.bench import Bench
 from timbertap.bot.loop import Loop
 from timbertap.bot.pace import Pace
 from timbertap.bot.pilot import Pilot
+from timbertap.bot.setup import Setup
 from timbertap.control.clocks import VirtualClock
 from timbertap.control.rig import Rig
 from timbertap.games.timberman.machine import Machine
@@ -25,7 +26,7 @@ actor = Actor.load(weights.POLICY)
 
 
 def pixels() -> None:
-    clock, machine, pilot = VirtualClock(), Machine(0, drain=0), Pilot(actor, Pace.CAREFUL)
+    clock, machine, pilot = VirtualClock(), Machine(0, drain=0), Pilot(actor, Setup(Pace.CAREFUL))
     bench = Bench(machine, clock, 0.03)
     loop = Loop(Rig(clock, bench, bench), Watcher(Detector(weights.DETECTOR)), pilot)
     for goal in (1_000, 11_000, 21_000, 31_000):

@@ -3,7 +3,8 @@
 from typing import NamedTuple, Protocol
 
 from ..basics.side import Side, State
-from ..perception.tracking.tracker import Count, Hints, Motion, Tracker, View
+from ..perception.tracking.evidence import View
+from ..perception.tracking.tracker import Count, Hints, Motion, Tracker
 from ..perception.tracking.tuning import TUNING as T
 from .counter import Counter
 from .fall import by_age
@@ -60,7 +61,7 @@ class Chopper:
         self._track(view, count)
         if view.after_taps and count is None and not pacer.has_stalled:
             tracker.conclude()
-        if tracker.best.limit > before.limit and before.lost > 0:
+        if tracker.best.limit > before.limit and before.lost > 0 and before.landed:
             pacer.note_stall()
         self._settle_taps()
         self._rules.is_proven |= self.guessed_chop is not None and tracker.best.landed > self.guessed_chop
@@ -76,14 +77,10 @@ class Chopper:
         if now_s < pacer.due_s or (self._mode is Mode.LEARN and not self.knows_state):
             return None
         # After the first tap, only a changing picture could tell of the low rows.
-        if not tracker.best.limit and tracker.best.risk_of_unread > T.careful_risk:
+        if not tracker.best.limit and not tracker.best.knows_low_rows:
             return None
-        # A window may swallow its first click, so a late one is followed by another.
-        if (
-            one_at_a_time
-            and tracker.in_flight
-            and now_s < pacer.due_s + max(T.settle_s, T.delay_margin * (pacer.delay_s or 0))
-        ):
+        # While the game's least gap is unknown, a missing tap has to be settled before it can be learned from.
+        if tracker.in_flight and (one_at_a_time or (self._is_overdue and not pacer.spacing.proven)):
             return None
         state = tracker.best.state(tracker.best.limit)
         deadly = rules.deadly_rows(state, may_guess=not tracker.in_flight and (tracker.crowded or self._has_read_again))
@@ -144,10 +141,13 @@ class Chopper:
         tracker, pacer, best = self.tracker, self._pacer, self.tracker.best
         if best.landed == best.limit:
             pacer.note_all_landed(sure=not tracker.in_flight)
-        tracker.write_off(pacer.lateness(best.limit - best.landed, self._urgency.timer), self.counter.score is not None)
+        # The first tap may only give the window the keyboard, or find the game not yet started. That teaches nothing.
+        is_first, timer = not best.landed, self._urgency.timer
+        is_pressed = is_first or (timer is not None and timer < T.last_reserve)
+        tracker.write_off(pacer.lateness(best.limit - best.landed, is_pressed), self.counter.score is not None)
         if tracker.best.lost > best.lost:
-            pacer.note_loss()
-        if not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.
+            (pacer.drop_burst if is_first else pacer.note_loss)()
+        if is_first or not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.
             self._explained_losses = tracker.best.lost
         if not tracker.in_flight:
             pacer.end_burst(tracker.best.lost - self._lost_before_burst)

@@ -3,7 +3,8 @@
 from collections import deque
 
 from ..basics.frame import FRAME_S
-from ..perception.tracking.tracker import Count, Tracker, View
+from ..perception.tracking.evidence import View
+from ..perception.tracking.tracker import Count, Tracker
 from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall, by_age
 

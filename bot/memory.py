@@ -1,7 +1,8 @@
 """What is worth knowing about a game before its next run."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from .rules import DeadlyRows
 
@@ -21,3 +22,9 @@ class Memory(NamedTuple):
 
     def is_of(self, shape: Shape) -> bool:
         return all(math.isclose(ours, theirs, rel_tol=LIKENESS) for ours, theirs in zip(self.shape, shape, strict=True))
+
+
+def memories_of(rows: Iterable[Any]) -> list[Memory]:
+    return [
+        Memory((float(row), float(player)), float(gap_s), DeadlyRows(deadly)) for (row, player), gap_s, deadly in rows
+    ]

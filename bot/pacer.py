@@ -8,21 +8,21 @@ from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall
 from .spacing import FIRM_HOLD_S, Spacing
 
-FIRST_DELAY_S = 0.8
-"""The longest that is expected before any tap has shown."""
+FIRST_DELAY_S, FIRST_LOCAL_DELAY_S = 0.8, 0.15
+"""The longest that is expected before any tap has shown: over a link, and in a window of this computer."""
 
 
 class Pacer:
     """Outlasts a round, since what it learns belongs to the device and the game."""
 
-    def __init__(self) -> None:
+    def __init__(self, first_delay_s: float = FIRST_DELAY_S) -> None:
         self.spacing = Spacing()
         self.fall_after_tap, self.fall_after_count = Fall(), Fall()
         self.taps_s: deque[float] = deque([-math.inf], maxlen=AGES)
         self.hold_s = self.spacing.hold_s
         """How long the last tap stays down."""
         self._delays_s: deque[float] = deque(maxlen=AGES)
-        self._longest_s = FIRST_DELAY_S
+        self._longest_s = first_delay_s
         self._burst_gaps_s: deque[float] = deque(maxlen=AGES)
         # Taps age on a clock that runs only while the picture moves: behind a frozen one they may well have landed.
         self._picture_time_s = self._interval_s = 0.0
@@ -54,9 +54,12 @@ class Pacer:
         """How many of the last taps are younger than the longest recent delay."""
         return sum(self._picture_time_s - sent_s <= self._longest_s for sent_s in self._sent)
 
-    def lateness(self, missing: int, timer: float | None) -> list[float]:
-        """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up."""
-        slack_s = self._patience_s(missing, timer) - self._longest_s
+    def lateness(self, missing: int, is_pressed: bool) -> list[float]:
+        """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up.
+
+        `is_pressed` says that a long wait cannot be afforded, or would be in vain.
+        """
+        slack_s = self._patience_s(missing, is_pressed) - self._longest_s
         return [(self._picture_time_s - sent_s - self._longest_s) / slack_s for sent_s in self._sent]
 
     def too_young(self, now_s: float) -> int:
@@ -106,10 +109,10 @@ class Pacer:
         self._sent.clear()
         self._timing, self._pictured_s = False, -math.inf
 
-    def _patience_s(self, missing: int, timer: float | None) -> float:
+    def _patience_s(self, missing: int, is_pressed: bool) -> float:
         """To give up on a tap that then lands can kill, and to wait costs only timer. So wait out a whole hiccup,
-        unless the bar is nearly empty, or loss is the likelier cause on a link that has not been seen to hold taps."""
-        if missing <= self.on_time or (timer is not None and timer < T.last_reserve):
+        unless loss is the likelier cause on a link that has not been seen to hold taps."""
+        if missing <= self.on_time or is_pressed:
             return self.late_s
         is_loss = (
             not self.has_stalled

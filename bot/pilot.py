@@ -1,7 +1,6 @@
 """Turns sights into taps, round after round. Given the same sights and times, it gives the same taps."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from ..basics.ending import Ending
 from ..basics.side import ROWS, State
@@ -10,15 +9,16 @@ from ..perception.boxes import Box
 from ..perception.ending import LastTimer, read_ending
 from ..perception.reading import Reading, Screen
 from ..perception.survey import Survey
-from ..perception.tracking.tracker import View
+from ..perception.tracking.evidence import View
 from ..perception.tracking.tuning import TUNING as T
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
 from .memory import Memory, Shape
-from .pace import Mode, Pace
+from .pace import Mode
 from .pacer import Pacer
 from .rounds import RoundResult, RoundTally
-from .rules import DeadlyRows, Rules
+from .rules import Rules
+from .setup import Setup
 
 FROZEN_S = 1.5
 """A picture older than this is not acted on."""
@@ -40,16 +40,9 @@ FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
 
 
 class Pilot:
-    def __init__(
-        self,
-        policy: Policy,
-        pace: Pace = Pace.AUTO,
-        mode: Mode = Mode.PLAY,
-        deadly_rows: DeadlyRows | None = None,
-        memories: Sequence[Memory] = (),
-    ) -> None:
-        self.policy, self._pace, self._mode, self._memories = policy, pace, mode, memories
-        self.pacer, self.rules = Pacer(), Rules(deadly_rows)
+    def __init__(self, policy: Policy, setup: Setup) -> None:
+        self.policy, self._setup = policy, setup
+        self.pacer, self.rules = Pacer(setup.first_delay_s), Rules(setup.deadly_rows)
         self.finished: list[RoundTally] = []
         self.round: RoundTally | None = None
         self.survey: Survey | None = None
@@ -79,8 +72,8 @@ class Pilot:
     def memories(self) -> list[Memory]:
         """Those that it was given, with this game's first and up to date."""
         if (shape := self._shape) is None:
-            return list(self._memories)
-        others = (memory for memory in self._memories if not memory.is_of(shape))
+            return list(self._setup.memories)
+        others = (memory for memory in self._setup.memories if not memory.is_of(shape))
         return [Memory(shape, self.pacer.spacing.gap_s, self.rules.guess), *others]
 
     def waiting_for(self, now_s: float) -> str:
@@ -114,7 +107,7 @@ class Pilot:
         return overdue and not (self._is_playing and self.waiting_for(now_s))
 
     def act(self, now_s: float) -> Tap | None:
-        if self._mode is Mode.WATCH or (self._is_playing and self.waiting_for(now_s)):
+        if self._setup.mode is Mode.WATCH or (self._is_playing and self.waiting_for(now_s)):
             return None
         tap = self._chop(now_s) if self._is_playing else self._press_play(now_s)
         if tap:
@@ -146,14 +139,10 @@ class Pilot:
         if self.chopper is None or self.survey is None or self.survey.trunk != trunk or away:
             self._chops_before, self._fruitless_taps = self.round.score, 0
             self.survey = Survey(trunk, reading)
-            self.chopper = Chopper(self.policy, self.pacer, self.rules, self._pace, self._mode)
+            self.chopper = Chopper(self.policy, self.pacer, self.rules, self._setup.pace, self._setup.mode)
         self._played_s, survey, chopper = now_s, self.survey, self.chopper
-        measurements, landed = survey.measurements(reading), chopper.tracker.best.landed
-        chopper.see(
-            View(
-                measurements, survey.clear_height, now_s, sight.changed, sight.after_taps, reading.score, reading.timer
-            )
-        )
+        landed = chopper.tracker.best.landed
+        chopper.see(_view(sight, survey))
         best = chopper.tracker.best
         if best.landed > landed:
             self._fruitless_taps, self._landed_s = 0, now_s
@@ -176,7 +165,7 @@ class Pilot:
                 survey.grid.row_height / survey.trunk.width,
                 reading.figure.height / survey.trunk.width,
             )
-            if memory := next((memory for memory in self._memories if memory.is_of(shape)), None):
+            if memory := next((memory for memory in self._setup.memories if memory.is_of(shape)), None):
                 self.pacer.spacing.recall(memory.gap_s)
                 self.rules.guess = self.rules.guess if self.rules.has_guessed else memory.deadly_row
 
@@ -214,3 +203,12 @@ class Pilot:
             return None
         self._pressed_s = now_s
         return Tap((button.x, button.y), None, BUTTON_HOLD_S)
+
+
+def _view(sight: Sight, survey: Survey) -> View:
+    reading, height_of = sight.reading, survey.grid.height_of
+    # Only a bar that lies across the tree counts: one at its top already sets the clear height.
+    bars = [bar for bar in [reading.timer_bar] if bar and height_of(bar.bottom) < survey.clear_height]
+    hidden = [(height_of(box.bottom), height_of(box.top)) for box in (*bars, *reading.covers)]
+    seen = survey.measurements(reading), survey.clear_height
+    return View(*seen, sight.time_s, sight.changed, sight.after_taps, reading.score, reading.timer, hidden)

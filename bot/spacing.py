@@ -8,6 +8,9 @@ from ..basics.frame import FRAME_S
 
 BRIEF_HOLD_S, FIRM_HOLD_S = 0.003, 0.03
 
+JITTER_S = 0.004
+"""Taps and frames both come this much early or late, so in a game that takes one tap a frame they need the room."""
+
 # The belief is a table over four things that might be true of the game and the link.
 _GAPS_S = np.array([0.85, *1.08 ** np.arange(1, 44)]) * FRAME_S
 """The least gap that the game needs: up to nearly half a second. The first is under a frame, so that taps
@@ -61,6 +64,8 @@ class Spacing:
         enough = self._belief.sum(axis=(0, 1, 2)).cumsum()
         choice = int(enough.searchsorted(0.5))
         self.gap_s, self.hold_s, self.proven = float(_GAPS_S[choice]), BRIEF_HOLD_S, bool(enough[choice] > 0.95)
+        if choice and self.gap_s < 2 * FRAME_S:
+            self.gap_s += JITTER_S
         # Among slow taps a firm hold costs nothing.
         if self._belief[:, 1].sum() > 0.5 or self.gap_s > 2 * FIRM_HOLD_S:
             self.gap_s = max(self.gap_s, 2 * 1.08 * FRAME_S)

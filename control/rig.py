@@ -48,5 +48,7 @@ class Rig:
     guard: Guard = lambda _: ""
     press_back: Callable[[], None] | None = None
     """Android's Back key."""
+    is_local: bool = False
+    """Taps go to a window on this computer, so even the first is soon seen or lost."""
     name: str = ""
     """Under which what is learned about its timing is remembered. Without one, nothing is."""

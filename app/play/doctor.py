@@ -11,6 +11,7 @@ from ...basics.frame import Frame, is_black
 from ...bot.loop import Loop
 from ...bot.pace import Pace
 from ...bot.pilot import Pilot
+from ...bot.setup import Setup
 from ...control.android import discovery
 from ...control.android.emulators import check_adb_switch, other_display
 from ...control.android.link import Device, read_property
@@ -111,7 +112,7 @@ class Doctor:
         return max(frames, key=lambda frame: frame.area.size, default=None)
 
     def _time_taps(self, name: str, opening: AbstractContextManager[Rig]) -> float:
-        pilot, start = Pilot(self._actor, Pace.CAREFUL), None
+        pilot, start = Pilot(self._actor, Setup(Pace.CAREFUL)), None
 
         def is_done() -> bool:
             nonlocal start

@@ -2,23 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ...basics.files import write_atomically
 from ...basics.folders import cache_folder
-from ...bot.memory import Memory
-from ...bot.rules import DeadlyRows
+from ...bot.memory import Memory, memories_of
 
 GAMES_KEPT = 20
-
-
-def memories_of(rows: Iterable[Any]) -> list[Memory]:
-    return [
-        Memory((float(row), float(player)), float(gap_s), DeadlyRows(deadly)) for (row, player), gap_s, deadly in rows
-    ]
 
 
 def load_memories(rig_name: str) -> list[Memory]:

@@ -35,7 +35,9 @@ def _desktop_rig(place: Place, stack: ExitStack) -> Rig:
     keys, (source, sentry) = place.key_pair, _open_screen(place, stack)
     hand = stack.enter_context(closing(Hand(sentry, keys)))
     messages.print(f"To stop: {STOP_KEY}, Ctrl-C, or the mouse into a corner. Moving the mouse pauses.")
-    return Rig(RealClock(), source, hand, hand.no_effect, hand.obstacle, name="keys" if keys else "mouse")
+    return Rig(
+        RealClock(), source, hand, hand.no_effect, hand.obstacle, is_local=True, name="keys" if keys else "mouse"
+    )
 
 
 def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> Rig:
@@ -54,11 +56,13 @@ def _android_rig(place: Place, detector: Detector, stack: ExitStack) -> Rig:
     messages.print(f"{android.name}: {android.summary}. {android.advice}".strip())
     if screen is None:
         messages.print("To stop: Ctrl-C.")
-        return Rig(clock, android, android, NO_EFFECT, android.obstacle, android.press_back, android.name)
+        return Rig(clock, android, android, NO_EFFECT, android.obstacle, android.press_back, name=android.name)
     source, sentry = screen
     mirror = Mirror(source, sentry.obstacle, android, detector)
     messages.print(f"To stop: {STOP_KEY} or Ctrl-C.")
-    return Rig(clock, mirror, mirror, f"{NO_EFFECT} {WRONG_DEVICE}", mirror.obstacle, android.press_back, android.name)
+    return Rig(
+        clock, mirror, mirror, f"{NO_EFFECT} {WRONG_DEVICE}", mirror.obstacle, android.press_back, name=android.name
+    )
 
 
 def _open_screen(place: Place, stack: ExitStack) -> tuple[Source, Sentry]:

@@ -7,10 +7,12 @@ from pathlib import Path
 
 from ...basics.errors import Stopped
 from ...bot.loop import Loop, Turn
-from ...bot.pace import Pace
+from ...bot.pace import Mode, Pace
+from ...bot.pacer import FIRST_DELAY_S, FIRST_LOCAL_DELAY_S
 from ...bot.pilot import Pilot
 from ...bot.rounds import RoundResult
 from ...bot.rules import DeadlyRows
+from ...bot.setup import Setup
 from ...control.rig import Rig
 from ...datasets.recording import RecordingWriter
 from ...perception.detector import Detector
@@ -47,12 +49,11 @@ class Session:
         results: Callable[[], list[RoundResult]] | None = None,
     ) -> None:
         plan, memories = self._plan, load_memories(rig.name) if rig.name else []
-        pilot = self.pilot = Pilot(self._actor, plan.pace, deadly_rows=plan.deadly_rows, memories=memories)
-        witness, header = (
-            Witness(pilot, self._actor),
-            {"pace": plan.pace, "deadly_rows": plan.deadly_rows, "memories": memories},
-        )
-        recorder = Recorder(RecordingWriter(plan.record, header, plan.policy) if plan.record else None)
+        first_delay_s = FIRST_LOCAL_DELAY_S if rig.is_local else FIRST_DELAY_S
+        setup = Setup(plan.pace, Mode.PLAY, plan.deadly_rows, memories, first_delay_s)
+        pilot = self.pilot = Pilot(self._actor, setup)
+        witness = Witness(pilot, self._actor)
+        recorder = Recorder(RecordingWriter(plan.record, setup.as_record(), plan.policy) if plan.record else None)
         scoreboard = Scoreboard(pilot)
         end_s = rig.clock.now() + (plan.seconds or float("inf"))
 

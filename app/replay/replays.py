@@ -7,17 +7,16 @@ from pathlib import Path
 from ...basics.ahead import read_ahead
 from ...basics.frame import Frame
 from ...bot.loop import Turn
-from ...bot.pace import Mode, Pace
+from ...bot.pace import Mode
 from ...bot.pilot import Pilot
 from ...bot.rounds import RoundTally
-from ...bot.rules import DeadlyRows
+from ...bot.setup import Setup
 from ...datasets.media.reading import Complain, files_of, is_picture, read_frames
 from ...datasets.recording import Recording, is_recording
 from ...perception.detector import Detector
 from ...perception.grid import read_state
 from ...perception.watcher import SEARCH_AFTER_S, Watcher
 from ...policy.actor import Actor
-from ..play.memories import memories_of
 from .log_lines import turn_of
 from .moments import Moment, Witness, still_moment
 from .playback import Playback
@@ -58,7 +57,7 @@ class Replay:
         return replace(still_moment(self.detector, self.actor, frame), file=frame.file, index=frame.index)
 
     def _watch(self, frames: Iterator[Frame]) -> Iterator[Moment]:
-        pilot = Pilot(self.actor, mode=Mode.WATCH)
+        pilot = Pilot(self.actor, Setup(mode=Mode.WATCH))
         playback = Playback(pilot)
         witness, watcher, area = Witness(pilot, self.actor), None, None
         for frame in frames:
@@ -73,9 +72,7 @@ class Replay:
     def _reproduce(self, recording: Recording, pictures: bool) -> Iterator[Moment]:
         """The stored readings and policy drive the pilot, since only they fit the taps that moved the tree."""
         stored = Actor.load(recording.policy)
-        header, watcher = recording.header, Watcher(self.detector, 0)
-        deadly_rows = DeadlyRows(stated) if (stated := header.get("deadly_rows")) else None
-        pilot = Pilot(stored, Pace(header["pace"]), Mode.PLAY, deadly_rows, memories_of(header.get("memories", ())))
+        pilot, watcher = Pilot(stored, Setup.of_record(recording.header)), Watcher(self.detector, 0)
         playback, witness, frames = Playback(pilot), Witness(pilot, stored), 0
         for line, frame in read_ahead(recording.entries(self.complain, pictures)):
             turn = turn_of(line, frame)

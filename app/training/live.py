@@ -14,6 +14,7 @@ from ...basics.side import ROWS, Side, State
 from ...bot.loop import Loop
 from ...bot.pace import Mode
 from ...bot.pilot import Pilot
+from ...bot.setup import Setup
 from ...control.rig import Rig
 from ...games.envs import Floats
 from ...games.timberman.env import OBSERVATIONS, reward
@@ -33,7 +34,7 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
 
     def __init__(self, rig: Rig, detector: Detector, shaping: float) -> None:
         self._shaping = shaping
-        self._pilot = Pilot(self, mode=Mode.LEARN)
+        self._pilot = Pilot(self, Setup(mode=Mode.LEARN))
         self._loop = Loop(rig, Watcher(detector), self._pilot)
         self._untapped: Side | None = None
         self._state: State = (0,) * ROWS

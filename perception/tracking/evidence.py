@@ -19,6 +19,21 @@ class Measurement(NamedTuple):
     confidence: float = 1.0
 
 
+class View(NamedTuple):
+    """A frame of play, in the grid's terms."""
+
+    measurements: Sequence[Measurement]
+    clear_height: float
+    """Nothing hides a branch between the debris and this."""
+    time_s: float
+    changed: bool = True
+    after_taps: bool = False
+    score: int | None = None
+    timer: float | None = None
+    hidden: Sequence[tuple[float, float]] = ()
+    """From and to which heights something lies over the tree."""
+
+
 class RowLikelihood(NamedTuple):
     """How much likelier what was seen is with a branch on either side than with an empty row."""
 
@@ -56,16 +71,11 @@ def possible_phases(measurements: Sequence[Measurement], predicted: float | None
 
 
 def row_likelihoods(
-    measurements: Sequence[Measurement],
-    phase: float,
-    clear_height: float,
-    settled: bool,
-    low_weight: float,
-    after_taps: bool,
+    view: View, phase: float, clear_height: float, settled: bool, low_weight: float
 ) -> list[RowLikelihood]:
     """For the heights 0 - phase, 1 - phase and so on up."""
     confidences: dict[tuple[int, int], float] = {}
-    for height, side, confidence in measurements:
+    for height, side, confidence in view.measurements:
         index = round(height + phase)
         if abs(height + phase - index) < T.on_line:
             confidences[index, side] = max(confidence, confidences.get((index, side), 0))
@@ -73,7 +83,7 @@ def row_likelihoods(
     for index in range(max([int(clear_height + T.hud_rows + phase), *(key[0] for key in confidences)]) + 1):
         height, least_risk = index - phase, T.least_risk
         low = height < T.debris_height
-        if low and after_taps and (settled or height > T.launch_height):  # This may be its only look.
+        if low and view.after_taps and (settled or height > T.launch_height):  # This may be its only look.
             seen, unseen, low = T.clear_seen, T.clear_unseen if settled else T.debris_unseen, False
         elif low:
             seen, unseen = T.debris_seen, T.settled_unseen if settled else T.debris_unseen
@@ -81,6 +91,8 @@ def row_likelihoods(
             seen, unseen = T.clear_seen, T.clear_unseen
         else:
             seen, unseen, least_risk = T.hud_seen, T.hud_unseen if height < clear_height + T.hud_rows else 1, T.hud_risk
+        if any(bottom - T.on_line < height < top + T.on_line for bottom, top in view.hidden):
+            unseen = 1
         boxes = confidences.get((index, -1)), confidences.get((index, 1))
         left, right = (
             (unseen if box is None else seen ** min(1, box / T.sure_box)) ** (low_weight if low else 1) for box in boxes

@@ -38,10 +38,9 @@ class Hypothesis(NamedTuple):
         return any(min(map(max, pair)) > T.sure_slot for pair in pairwise(self.slots[int(T.debris_height) :]))
 
     @property
-    def risk_of_unread(self) -> float:
-        """The greatest chance that one of the low rows is not as it seems."""
-        low_slots = (self.slot(self.landed + height) for height in range(math.ceil(T.debris_height)))
-        return max(min(left + right, 1 - max(left, right)) for left, right in low_slots) / 2
+    def knows_low_rows(self) -> bool:
+        chances = (max(self.slot(self.landed + height)) for height in range(math.ceil(T.debris_height)))
+        return not any(T.careful_risk <= chance < T.sure_slot for chance in chances)
 
     def slot(self, number: int, crowded: bool = False) -> Slot:
         index = number - self.landed

@@ -10,22 +10,9 @@ from typing import NamedTuple
 
 from ...basics.frame import FRAME_S
 from ...basics.side import ROWS, Side
-from .evidence import Measurement, measured_phase, possible_phases, row_likelihoods
+from .evidence import View, measured_phase, possible_phases, row_likelihoods
 from .hypothesis import Hypothesis, Transition, follow, survivors
 from .tuning import TUNING as T
-
-
-class View(NamedTuple):
-    """A frame of play, in the grid's terms."""
-
-    measurements: Sequence[Measurement]
-    clear_height: float
-    """Nothing hides a branch between the debris and this."""
-    time_s: float
-    changed: bool = True
-    after_taps: bool = False
-    score: int | None = None
-    timer: float | None = None
 
 
 class Motion(NamedTuple):
@@ -150,7 +137,7 @@ class Tracker:
             has_rested = self.still_s >= T.settle_s and abs(math.remainder(phase - best.position, 1)) < T.smoothest
             # Whoever only watches risks nothing by reading through the debris.
             settled = has_rested or (view.after_taps and not (self.in_flight or falling)) or not self._knows_taps
-            rows = row_likelihoods(view.measurements, phase, clear_height, settled, low_weight, view.after_taps)
+            rows = row_likelihoods(view, phase, clear_height, settled, low_weight)
             for parent in (*self._hypotheses, self._afresh(-T.afresh_cost)):
                 for move in (
                     _counted_moves(parent, phase, frames, count) if count else self._moves(parent, phase, frames, hints)

@@ -12,6 +12,7 @@ from timbertap.bot.loop import Loop
 from timbertap.bot.memory import Memory
 from timbertap.bot.pilot import Pilot
 from timbertap.bot.rules import DeadlyRows, Rules
+from timbertap.bot.setup import Setup
 from timbertap.bot.spacing import Spacing
 from timbertap.control.clocks import VirtualClock
 from timbertap.control.rig import Rig
@@ -37,7 +38,7 @@ def play(monkeypatch, detector, actor):
                 self.rows.append(self._rng.choice((-1, 0, 1)))
 
         monkeypatch.setattr(machines, "Round", Crowded)
-        clock, machine, pilot = VirtualClock(), machines.Machine(0, drain=0), Pilot(actor, **options)
+        clock, machine, pilot = VirtualClock(), machines.Machine(0, drain=0), Pilot(actor, Setup(**options))
         bench = Bench(machine, clock, 0.03, size=SIZE)
         Loop(Rig(clock, bench, bench), Watcher(detector), pilot).run(lambda: clock.now() > seconds)
         return machine, pilot

@@ -1,8 +1,8 @@
 import pytest
 
 from timbertap.basics.side import Side
-from timbertap.perception.tracking.evidence import Measurement
-from timbertap.perception.tracking.tracker import Tracker, View
+from timbertap.perception.tracking.evidence import Measurement, View
+from timbertap.perception.tracking.tracker import Tracker
 from timbertap.perception.tracking.tuning import TUNING
 
 L, R = Side.LEFT, Side.RIGHT

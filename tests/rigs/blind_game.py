@@ -11,8 +11,7 @@ from timbertap.bot.pacer import Pacer
 from timbertap.bot.rules import Rules
 from timbertap.control.android.feed import TAPS_SHOW_S
 from timbertap.games.timberman.machine import TICK_S, Machine
-from timbertap.perception.tracking.evidence import DEBRIS_HEIGHT, Measurement
-from timbertap.perception.tracking.tracker import View
+from timbertap.perception.tracking.evidence import DEBRIS_HEIGHT, Measurement, View
 
 CLEAR_HEIGHT = 4.3
 HICCUPS = "held taps", "lagging picture", "stuck picture"
