@@ -79,8 +79,9 @@ class Chopper:
         # After the first tap, only a changing picture could tell of the low rows.
         if not tracker.best.limit and not tracker.best.knows_low_rows:
             return None
-        # While the game's least gap is unknown, a missing tap has to be settled before it can be learned from.
-        if tracker.in_flight and (one_at_a_time or (self._is_overdue and not pacer.spacing.proven)):
+        # A burst with a missing tap has to end before the spacing can learn from it.
+        has_lost = tracker.best.lost > self._lost_before_burst
+        if tracker.in_flight and (one_at_a_time or has_lost or (self._is_overdue and not pacer.spacing.proven)):
             return None
         state = tracker.best.state(tracker.best.limit)
         deadly = rules.deadly_rows(state, may_guess=not tracker.in_flight and (tracker.crowded or self._has_read_again))
@@ -144,7 +145,7 @@ class Chopper:
         # The first tap may only give the window the keyboard, or find the game not yet started. That teaches nothing.
         is_first, timer = not best.landed, self._urgency.timer
         is_pressed = is_first or (timer is not None and timer < T.last_reserve)
-        tracker.write_off(pacer.lateness(best.limit - best.landed, is_pressed), self.counter.score is not None)
+        tracker.write_off(pacer.lateness(best.limit - best.landed, is_pressed))
         if tracker.best.lost > best.lost:
             (pacer.drop_burst if is_first else pacer.note_loss)()
         if is_first or not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.

@@ -26,11 +26,14 @@ _STEEPNESS = np.array([8, 0.7])[:, None, None, None]
 """How fast losses grow as the gap falls short: sharply in a game that rests after a chop, and gently in one that
 takes one tap a frame, where only two taps in the same frame clash."""
 
+_GAP_CHANCES = np.array([0.55, *[0.2 / 4] * 4, *[0.25 / 39] * 39])
+"""Most games take any pace. Of the rest, many take one tap a frame, and so need a little over that."""
+
 _PRIOR = (
     np.full_like(_STEEPNESS, 1 / len(_STEEPNESS))
     * np.where(_POLLS, 0.3, 0.7)
     * np.array([0.9, 0.08, 0.02])[:, None]
-    * np.where(_GAPS_S[0] == _GAPS_S, 0.55, 0.45 / (len(_GAPS_S) - 1))
+    * _GAP_CHANCES
 )
 _FORGETTING = 1e-4
 _TRUST_IN_MEMORY = 0.8

@@ -51,6 +51,10 @@ class Bench:
             newest = self._snapshots.popleft()[1]
         return Frame(self._picture_of(newest)) if newest else None
 
+    def wait(self, seconds: float) -> None:
+        """Lets the game run, and looks at none of it."""
+        self._wait_until(self._clock.now() + seconds)
+
     def _picture_of(self, snapshot: Snapshot) -> Pixels:
         if self._drawn is None or self._drawn[0] is not snapshot:
             self._drawn = snapshot, self._renderer.pixels(snapshot, self._size)

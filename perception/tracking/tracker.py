@@ -52,7 +52,7 @@ NO_HINTS = Hints()
 class Tracker:
     def __init__(self, knows_taps: bool = True) -> None:
         """Without `knows_taps`, as in somebody else's video, a chop may land at any time."""
-        self._knows_taps = knows_taps
+        self._knows_taps, self._is_counted = knows_taps, False
         self._hypotheses = [Hypothesis(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
         self._span = self._resting_position = 0.0
@@ -84,9 +84,9 @@ class Tracker:
 
         If `trusting`, every tap in flight lands, and a hypothesis counts only as much as it is likely.
         """
-        crowded = self.crowded
+        crowded, power = self.crowded, trusting * (1 if self._is_counted else T.tempering)
         return max(
-            each.risk(number, side, crowded) * (math.exp(T.tempering * each.log_likelihood) if trusting else 1)
+            each.risk(number, side, crowded) * math.exp(power * each.log_likelihood)
             for each in self._hypotheses
             for number in range((each.limit if trusting else each.landed) + heights[0], each.limit + heights[-1] + 1)
         )
@@ -94,12 +94,12 @@ class Tracker:
     def note_tap(self) -> None:
         self._hypotheses = [each._replace(limit=each.limit + 1) for each in self._hypotheses]
 
-    def write_off(self, lateness: Sequence[float], is_counted: bool = False) -> None:
+    def write_off(self, lateness: Sequence[float]) -> None:
         """Give up on taps that should have shown by now. `lateness` lists the recent ones, from 0 to 1 if overdue."""
         on_time, hypotheses = sum(late <= 0 for late in lateness), []
         for each in self._hypotheses:
             # An unlikely hypothesis that also needs an unheard-of delay is too much of a coincidence to wait for.
-            patience = 1 if is_counted else max(T.forgetting, 1 + each.log_likelihood / T.impatient_at)
+            patience = 1 if self._is_counted else max(T.forgetting, 1 + each.log_likelihood / T.impatient_at)
             limit = min(each.limit, each.landed + sum(late < patience for late in lateness))
             overdue = each.limit - each.landed > on_time
             cost, lost = T.overdue_cost * (overdue and not each.overdue), each.lost + each.limit - limit
@@ -129,6 +129,7 @@ class Tracker:
         # Speed is only believed between measured positions: a guessed one would feed on itself.
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
         best, (count, motion, _), crowded, children = self.best, hints, self.crowded, []
+        self._is_counted = count is not None
         predicted = count.most_sunk if count else best.position + motion.rows if motion else None
         if measured is None and (model := count or motion):  # The tree may stand higher, with a branch still hidden.
             clear_height -= 2 * model.spread + (min(1, count.most_sunk - count.least_sunk) if count else 0)

@@ -94,7 +94,7 @@ class Tuning:
     flat_out_risk: float = 0.018
     """One clear look is enough, but no number of looks under the HUD."""
     tempering: float = 0.5
-    """Flat out, a hypothesis counts by its likelihood to this power. At 1, a miscount on a bare trunk killed."""
+    """Flat out with no counter, a hypothesis counts by its likelihood to this power. At 1, miscounts can kill."""
     most_in_flight: int = 4
     """After a stall, a picture that is further on than this may share no branch with the one before."""
 

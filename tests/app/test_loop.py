@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from command import in_process
-from footage import SIZE, Dropout, Saboteur, virtual_run
+from footage import SIZE, Dropout, Hiccuping, Saboteur, virtual_run
 from PIL import Image
 
 from timbertap import weights
@@ -62,6 +62,12 @@ def test_it_waits_out_an_interruption(interruption):
     assert machine.round.end is None
     assert not [time_s for time_s in taps_s if 3.1 < time_s < 7]
     assert sum(time_s > 7 for time_s in taps_s) > 10
+
+
+@pytest.mark.slow
+def test_no_hiccup_kills():
+    machine, _ = virtual_run(0, 25, timed=False, bench=Hiccuping)
+    assert (machine.round.end, machine.round.score > 100) == (None, True)
 
 
 def test_it_stops_when_taps_have_no_effect():

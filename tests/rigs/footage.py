@@ -1,10 +1,11 @@
 """Pictures, videos and recordings of the built-in game, with the truth about them."""
 
+from collections import deque
 from fractions import Fraction
 
 import av
 import cv2
-from blind_game import ScriptedPolicy
+from blind_game import HICCUPS, ScriptedPolicy
 
 from timbertap import weights
 from timbertap.app.play.bench import Bench
@@ -83,3 +84,36 @@ class Dropout(Bench):
         self._machine.round.timer = min(self._machine.round.timer, 0.1 if self._machine.round.score >= 12 else 1)
         if not tap.side or self._machine.round.score < 12:
             super().tap(tap)
+
+
+class Hiccuping(Bench):
+    """Now and then holds the taps, lets the picture fall behind, or leaves it stuck, for 0.3 to 2.5 s.
+
+    One starts only while the bar is above half, and never sooner than a second after the last.
+    """
+
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.hiccups, self._kind, self._until_s = 0, None, 3.0
+        self._behind, self._last = deque(), None
+
+    def tap(self, tap):
+        if self._kind == "held taps" and self._clock.now() < self._until_s:
+            self._taps.append((self._until_s + self._one_way_s, tap))
+        else:
+            super().tap(tap)
+
+    def next_frame(self, area, timeout_s):
+        frame, now_s, game = super().next_frame(area, timeout_s), self._clock.now(), self._machine.round
+        if frame is None:
+            return None
+        if now_s > self._until_s + 1 and game.timer > 0.5 and not game.end and self._rng.random() < 0.1:
+            self._kind, self._until_s = HICCUPS[self.hiccups % 3], now_s + self._rng.uniform(0.3, 2.5)
+            self.hiccups, self._is_slow = self.hiccups + 1, self._rng.random() < 0.5
+        if now_s >= self._until_s or self._kind == "held taps":
+            self._behind.clear()
+            self._last = frame
+        elif self._kind == "lagging picture":  # It runs at half speed, or pauses and then runs 0.6 s late.
+            self._behind.extend([frame] * (2 if self._is_slow else 1))
+            self._last = self._behind.popleft() if self._is_slow or len(self._behind) > 36 else self._last
+        return self._last
