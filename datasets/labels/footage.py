@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...perception.boxes import Box, Kind
 from ...perception.reading import CONVINCING, SURE
-from .lattice import ON_A_ROW, LabelLattice, fit_lattice, whole
+from .lattice import LOWEST_ROW_6, ON_A_ROW, LabelLattice, fit_lattice, whole
 from .meaning import figure_of, first_of
 from .store import Label
 
@@ -95,7 +95,9 @@ class Footage:
                 moved = box._replace(top=box.top + fall, bottom=box.bottom + fall, confidence=GUESSED)
                 seen_again, height = self._votes(moved, after, row, ROW_6_TOP)[0] > 0, (tree.foot - y) / row
                 seen, unseen = self._votes(moved, before, row, DEBRIS_TOP)
-                uncut = seen > 1 and is_calm and ROW_6_TOP < height < DEBRIS_TOP
+                # Once a branch in row 6 is cut, the tree moves on, so one that is just on its line is still there.
+                uncut = height > ROW_6_TOP or (height > LOWEST_ROW_6 and self.lattice.rests_at(y, ON_A_ROW / 2))
+                uncut = uncut and seen > 1 and is_calm and height < DEBRIS_TOP
                 if seen > unseen and (seen_again or uncut):
                     missing.append(Missing(moved, seen_again, height > DEBRIS_TOP))
         return missing, [box for box in whole(own) if self._is_stray(box, before + after, row)]

@@ -43,8 +43,8 @@ class LabelLattice:
         """Rows by which a distance is not a whole number of rows."""
         return abs(math.remainder(distance / self.row_height, 1))
 
-    def rests_at(self, y: float) -> bool:
-        return self.resting_y is not None and self.miss(y - self.resting_y) <= ON_A_ROW
+    def rests_at(self, y: float, slack: float = ON_A_ROW) -> bool:
+        return self.resting_y is not None and self.miss(y - self.resting_y) <= slack
 
     def are_adjacent(self, one: Box, other: Box) -> bool:
         return abs(abs(one.y - other.y) / self.row_height - 1) < ON_A_ROW

@@ -18,6 +18,9 @@ OTHER_COLOUR = 24
 SAME_SCENE = 0.6
 """The share of a frame that must look like an example's background."""
 
+SAME_BAR = 0.3
+"""Of a timer bar, whose fill changes."""
+
 NEARLY_BEST = 0.15
 """Frames this close to the one that best shows what is behind a sprite are taken with it."""
 
@@ -138,13 +141,15 @@ class Example:
         return bool(has_trunk and np.mean(~_differs(picture, self._background)) >= SAME_SCENE)
 
     def fixtures_in(self, picture: Pixels) -> list[Box]:
-        """Things that keep their place. Of these only the trunk and the timer bar change their look."""
-        return [
-            box
-            for box in self._fixtures
-            if box.kind in (Kind.TRUNK, Kind.TIMER)
-            or _differs(self._part(picture, box), self._part(self._picture, box)).mean() < 1 - SAME_SCENE
-        ]
+        """Things that keep their place, each as sure as it looks the same. The trunk always does."""
+        found = []
+        for box in self._fixtures:
+            likeness = 1 - float(_differs(self._part(picture, box), self._part(self._picture, box)).mean())
+            if box.kind is Kind.TRUNK or likeness >= (SAME_BAR if box.kind is Kind.TIMER else SAME_SCENE):
+                found.append(
+                    box._replace(confidence=0.99 if box.kind is Kind.TRUNK else round(0.5 + 0.49 * likeness, 2))
+                )
+        return found
 
     def _both_ways(self, box: Box) -> list[Sprite]:
         """As it is, and mirrored to the other side of the trunk."""

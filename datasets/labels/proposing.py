@@ -15,7 +15,7 @@ from ...perception.finder import find_game
 from .footage import footage_of
 from .lattice import LabelLattice, fit_lattice
 from .matching import TRUNK_PIXELS, Example, Sprite, shrunk
-from .meaning import FIGURES, as_trained, figure_of, first_of, has_match, pre_labels
+from .meaning import FIGURES, LOOKED_FOR, as_trained, figure_of, first_of, has_match, pre_labels
 from .store import Dataset, Label
 
 MOST_EXAMPLES, SAMPLED_FRAMES = 8, 40
@@ -95,6 +95,8 @@ class _Matcher:
             return label if figure_of(label.boxes) else replace(label, doubt=1.0)
         if not figure_of(matched):  # Perhaps the round is over, and what the detector saw of that should stay.
             kinds = kinds & {box.kind for box in matched}
+        if not first_of(Kind.TIMER, matched):  # In some games the bar moves.
+            kinds = kinds - {Kind.TIMER}
         kept = (box for box in label.boxes if box.kind not in kinds)
         boxes = *kept, *(box.clipped(*label.size) for box in matched if box.kind in kinds)
         return replace(label, boxes=boxes, doubt=round(doubt, 2))
@@ -111,9 +113,10 @@ class _Matcher:
             return [], 1.0
         sprites = [sprite for example in examples for sprite in example.sprites]
         fixtures: list[Box] = []
-        for example in examples:
-            taken = {box.kind for box in fixtures} | {Kind.COUNTER}  # Its width changes with the score.
-            fixtures += [box._replace(confidence=0.99) for box in example.fixtures_in(picture) if box.kind not in taken]
+        found = (box for example in examples for box in example.fixtures_in(picture) if box.kind in LOOKED_FOR)
+        for box in sorted(found, key=lambda box: -box.confidence):
+            if not (first_of(box.kind, fixtures) if box.kind in (Kind.TRUNK, Kind.TIMER) else has_match(box, fixtures)):
+                fixtures.append(box)
         # He is taken out of the picture first, or his colours might pass for a branch.
         figures = (sprite.found_in_place(picture) for sprite in sprites if sprite.box.kind in FIGURES)
         figure, cleared = max(figures, key=lambda found: found[0].confidence, default=(None, picture))
