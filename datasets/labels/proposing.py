@@ -25,6 +25,7 @@ BRANCH_SCORE, FIGURE_SCORE = 0.55, 0.3
 ROW_SLACK = 0.1
 """Rows by which a match may miss its row."""
 
+SAME_IOU = 0.8
 MISREAD_SHARE = 1 / 3
 """Of the examples. A class that the detector gets wrong less often is left to it."""
 
@@ -158,5 +159,7 @@ class _Matcher:
 def _misread_kinds(label: Label, seen: Sequence[Box]) -> set[Kind]:
     labelled = list(map(as_trained, label.boxes))
     odd = [box for box in seen if not has_match(box, labelled)] + [box for box in labelled if not has_match(box, seen)]
+    placed = (box for box in labelled if box.confidence == 1)  # A person took the trouble, so near is not enough.
+    odd += [box for box in placed if all(box.iou(other) < SAME_IOU for other in seen)]
     kinds = {box.kind for box in odd} & label.labelled_kinds
     return kinds.union(FIGURES) if kinds.intersection(FIGURES) else kinds
