@@ -111,10 +111,11 @@ class Importer:
     def _read(self, file: Path, sampled: bool = False) -> _Candidate:
         pixels, skipped = read_picture(file), Counter[str]()
         size, entry = (pixels.shape[1], pixels.shape[0]), self._export.entries.get(file.stem)
+        origin = Origin.of_picture(file, self._export.folder)
         label = Label(
             "",
             size,
-            entry.origin if entry else Origin.of_picture(file, self._export.folder),
+            replace(origin, recording=entry.recording, order=entry.order) if entry else origin,
             covers=self._classes.kinds(entry.covers) if entry else self._classes.with_boxes,
             reviewed=True,
         )

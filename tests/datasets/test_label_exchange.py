@@ -251,7 +251,11 @@ def test_export_and_import_keep_every_box_within_a_pixel_and_claim_no_more(datas
     label("import", tmp_path / "out", "--into", tmp_path / "again").succeeded()
     before, after = boxes_in(dataset.folder), boxes_in(tmp_path / "again")
     assert after == {name: [pytest.approx(box, abs=1) for box in boxes] for name, boxes in before.items()}
-    ours, again = ([replace(each, boxes=()) for each in Dataset(tmp_path / n).labels()] for n in ("ours", "again"))
+    ours, again = (
+        [(each.id, each.covers, each.reviewed, each.origin.order) for each in Dataset(tmp_path / name).labels()]
+        for name in ("ours", "again")
+    )
+    assert "run" not in (tmp_path / "out/timbertap.jsonl").read_text().replace("trunk", "")
     assert again == ours
 
 
