@@ -89,9 +89,7 @@ def loss() -> None:
         link = Link(delay_s, lost_tap_number=200)
         games = [play_blind(link, 260, seed, Pace.FLAT_OUT, actor)[0] for seed in range(60)]
         chops_after = [game.score - link.lost_tap_number + 1 for game in games if game.end]
-        print(
-            f"{delay_s * 1000:.0f} ms: {len(chops_after)} of 60 died, at most {max(chops_after, default=0)} chops after the loss"
-        )
+        print(f"{delay_s * 1000:.0f} ms: {len(chops_after)} of 60 died, within {max(chops_after, default=0)} chops")
 
 
 if __name__ == "__main__":

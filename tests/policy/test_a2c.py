@@ -1,3 +1,4 @@
+import itertools
 from dataclasses import replace
 
 import numpy as np
@@ -70,5 +71,7 @@ def test_numpy_and_torch_agree(shared):
 def test_the_shipped_policy_has_no_fatal_choice_and_moves_early(actor):
     assert fatal_choices(actor.choose) == []
     assert len(reachable_states()) == 85
-    for state in filter(any, reachable_states()):
+    survivable = [state for state in itertools.product((-1, 0, 1), repeat=6) if state[-1] * state[-2] >= 0]
+    assert len(survivable) == 567
+    for state in filter(any, survivable):
         assert actor.choose(state) == -next(row for row in reversed(state) if row)
