@@ -8,7 +8,7 @@ from pathlib import Path
 from ...basics.ahead import read_ahead
 from ...basics.frame import Frame
 from ...datasets.labels.duplicates import Duplicates
-from ...datasets.labels.meaning import LOOKED_FOR, pre_labels
+from ...datasets.labels.meaning import LOOKED_FOR, is_among_debris, pre_labels
 from ...datasets.labels.proposing import moved_with_the_tree, proposals
 from ...datasets.labels.store import Dataset, Label, Origin, folder_name, id_of
 from ...datasets.media.reading import Complain, files_of, read_frames
@@ -90,5 +90,8 @@ def _doubt(reading: Reading) -> float:
     """From 0 to 1. A box is most doubtful at the confidence that decides whether it counts."""
     if reading.screen is Screen.OTHER:
         return 1.0 if reading.trunk else 0.7
-    boxes = [*reading.branches, *filter(None, [reading.figure])]
-    return round(0.8 * max(1 - abs(box.confidence - SURE) / (1 - SURE) for box in boxes), 2)
+    figure = list(filter(None, [reading.figure]))
+    # Debris makes every low branch doubtful, and those frames should not crowd out the real misses.
+    weights = [0.8] * len(figure) + [0.4 if is_among_debris(box, figure) else 0.8 for box in reading.branches]
+    wavering = (1 - abs(box.confidence - SURE) / (1 - SURE) for box in (*figure, *reading.branches))
+    return round(max(weight * each for weight, each in zip(weights, wavering, strict=True)), 2)

@@ -23,6 +23,12 @@ def figure_of(boxes: Sequence[Box]) -> Box | None:
     return first_of(Kind.PLAYER, boxes) or first_of(Kind.TOMBSTONE, boxes)
 
 
+def is_among_debris(branch: Box, boxes: Sequence[Box]) -> bool:
+    """Cut logs fly up to about twice the player's height."""
+    player = first_of(Kind.PLAYER, boxes)
+    return player is not None and branch.y > player.top - player.height
+
+
 def first_of(kind: Kind, boxes: Sequence[Box]) -> Box | None:
     return next((box for box in boxes if box.kind is kind), None)
 

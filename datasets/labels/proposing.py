@@ -15,7 +15,7 @@ from ...perception.finder import find_game
 from .footage import footage_of
 from .lattice import LabelLattice, fit_lattice
 from .matching import TRUNK_PIXELS, Example, Sprite, shrunk
-from .meaning import FIGURES, LOOKED_FOR, as_trained, figure_of, first_of, has_match, pre_labels
+from .meaning import FIGURES, LOOKED_FOR, as_trained, figure_of, first_of, has_match, is_among_debris, pre_labels
 from .store import Dataset, Label
 
 MOST_EXAMPLES, SAMPLED_FRAMES = 8, 40
@@ -63,7 +63,9 @@ def moved_with_the_tree(labels: Sequence[Label]) -> Iterator[Label]:
                 *(box for box in label.boxes if box not in strays or box.confidence >= PLAINLY_THERE),
                 *(each.box.clipped(*label.size) for each in missing),
             )
-            doubt = MISSED_DOUBT if strays or any(each.in_the_open for each in missing) else HIDDEN_DOUBT
+            odd = [each.in_the_open for each in missing]
+            odd += [box in boxes or not is_among_debris(box, boxes) for box in strays]
+            doubt = MISSED_DOUBT if any(odd) else HIDDEN_DOUBT
             yield replace(label, boxes=boxes, doubt=max(label.doubt, doubt))
 
 

@@ -16,7 +16,6 @@ from timbertap.basics.frame import Frame
 from timbertap.basics.side import Side
 from timbertap.datasets.labels.footage import GUESSED, Footage
 from timbertap.datasets.labels.meaning import detected
-from timbertap.datasets.labels.proposing import MISSED_DOUBT
 from timbertap.datasets.labels.splits import split
 from timbertap.datasets.labels.store import Dataset, Label, Origin, id_of
 from timbertap.games.timberman.machine import Machine
@@ -84,7 +83,7 @@ def test_hidden_branches_are_guessed_rightly_and_do_not_come_first(tmp_path, cho
         assert snapshot.rows[round(height)] == Side.of(box.x - SIZE[0] / 2)
     problems = label("check", tmp_path / "set", "--json").lines[0]["problems"]
     assert sum("sure of a branch" in each["problem"] for each in problems) == 0
-    assert len({each.id for each, _ in guesses if each.doubt == MISSED_DOUBT}) <= len(guesses) / 4
+    assert len({each.id for each, _ in guesses if each in labels[:10]}) <= 3
 
 
 @pytest.fixture
