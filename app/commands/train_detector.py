@@ -20,7 +20,8 @@ def detector(
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="Train yolov3, yolov3-tiny, yolo26n or the like from scratch.")
     ] = None,
-    steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Batches of 32 pictures.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="How many batches.")] = None,
+    batch: Annotated[int, typer.Option(min=2, max=1024, metavar="N", help="Pictures a batch: 256 suits a GPU.")] = 32,
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Start from this detector.safetensors instead.")
     ] = None,
@@ -53,7 +54,7 @@ def detector(
         load_weights(network, start)
     steps = steps or (STEPS_TO_FINE_TUNE if fine_tunes else STEPS_FROM_SCRATCH)
     labels = [(label.picture, label.boxes) for label in Dataset(dataset).reviewed()[0]] if dataset else None
-    job = Job(steps, seed, model, fingerprint(repr(labels).encode()) if labels else None, start, pace)
+    job = Job(steps, seed, model, fingerprint(repr(labels).encode()) if labels else None, start, pace, batch)
     examples = tuning.examples() if tuning else Scenes
     out.mkdir(parents=True, exist_ok=True)
     try:

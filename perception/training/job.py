@@ -11,6 +11,7 @@ import safetensors
 from ...basics.errors import InputError
 
 HISTORY_KEY, JOB_KEY = "training", "job"
+BATCH = 32
 
 
 def fingerprint(data: bytes) -> str:
@@ -40,6 +41,7 @@ class Job:
     """The weights that it starts from."""
     pace: float = 1.0
     """The learning rate, as a share of the usual one."""
+    batch: int = BATCH
     subcommand: str = "detector"
     commit: str | None = field(default_factory=_checked_out_commit)
 
@@ -69,6 +71,7 @@ class Job:
         """Files go by their fingerprints, since weights are shared and paths are private."""
         words = ["timbertap train", self.subcommand, self.labels and "DATASET", self.model and f"--model {self.model}"]
         words += [self.start and "--start START", f"--learning-rate {self.pace}" if self.pace != 1 else None]
+        words += [f"--batch {self.batch}" if self.batch != BATCH else None]
         words += [f"--steps {self.steps} --seed {self.seed} --out DIR"]
         start = self.start and fingerprint(self.start.read_bytes())
         return {"command": " ".join(filter(None, words)), "seed": self.seed, "dataset": self.labels, "start": start}

@@ -11,7 +11,7 @@ import numpy as np
 import safetensors.torch
 import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
-from torch.utils.data import DataLoader, IterableDataset
+from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from ...basics.files import write_atomically
 from ...basics.frame import Pixels
@@ -21,7 +21,6 @@ from .job import Job
 from .learning import Learner, fastest_precision
 from .network import DetectionModel, load_weights, save_network
 
-BATCH = 32
 FINE_TUNING_PACE = 0.25
 FINE_TUNING_REACH = 0.6
 """The share of the way to the fine-tuned weights that is kept. The rest adds little, and costs other games most."""
@@ -36,13 +35,14 @@ Batch = dict[str, torch.Tensor]
 class _Batches(IterableDataset[Batch]):
     """Examples in the form that ultralytics' loss takes."""
 
-    def __init__(self, examples: Callable[[int], Iterable[Example]], seed: int) -> None:
-        self._examples, self._seed = examples, seed
+    def __init__(self, examples: Callable[[int], Iterable[Example]], seed: int, size: int) -> None:
+        self._examples, self._seed, self._size = examples, seed, size
 
     def __iter__(self) -> Iterator[Batch]:
-        examples = iter(self._examples(self._seed))
+        worker = get_worker_info()
+        examples = iter(self._examples(self._seed + (worker.id << 32 if worker else 0)))
         while True:
-            pictures, labels = zip(*itertools.islice(examples, BATCH), strict=True)
+            pictures, labels = zip(*itertools.islice(examples, self._size), strict=True)
             height, width = pictures[0].shape[:2]
             table = torch.tensor(
                 [
@@ -66,8 +66,11 @@ def train_detector(
     `examples` gives the pictures for a seed.
     """
     steps = job.steps
-    torch.set_num_threads(max(1, (os.cpu_count() or 2) - 1))  # One core draws the pictures.
     device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    # On a processor, one core draws pictures as fast as the others learn them. A GPU needs all but one to draw.
+    spare_cores = max(1, (os.cpu_count() or 2) - 1)
+    learning_cores, drawing_cores = (spare_cores, 1) if device.type == "cpu" else (1, spare_cores)
+    torch.set_num_threads(learning_cores)
     network = network.to(device, memory_format=torch.channels_last)  # pyright: ignore[reportCallIssue]
     # Single checkpoints swing widely on what debris hides. Their running average does not.
     averaged = AveragedModel(
@@ -85,7 +88,8 @@ def train_detector(
         tensors = {name: tensor.cpu().contiguous() for name, tensor in both.state_dict().items()}
         write_atomically(checkpoint, safetensors.torch.save(tensors, job.mark))
 
-    batches = DataLoader(_Batches(examples, job.seed * steps + done), batch_size=None, num_workers=1, prefetch_factor=8)
+    supply = _Batches(examples, job.seed * steps + done, job.batch)
+    batches = DataLoader(supply, batch_size=None, num_workers=drawing_cores, prefetch_factor=8)
     try:
         for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
             loss = _loss(network, {name: tensor.to(device) for name, tensor in batch.items()})
@@ -112,4 +116,4 @@ def _loss(network: DetectionModel, batch: Batch) -> torch.Tensor:
     with fastest_precision(pixels):
         output: Any = network.predict(as_input(pixels))
     output.update(boxes=output["boxes"].float(), scores=output["scores"].float())
-    return network.loss(batch, output)[0].sum() / BATCH
+    return network.loss(batch, output)[0].sum() / len(pixels)
