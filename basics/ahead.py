@@ -4,15 +4,13 @@ import itertools
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
 AHEAD = 4
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-
-def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: int) -> Iterator[Future[Result]]:
+def map_ahead[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item], threads: int
+) -> Iterator[Future[Result]]:
     """In order. An item that fails raises from its own `result`, and the rest go on."""
     with ThreadPoolExecutor(threads) as pool:
         started = (pool.submit(work, item) for item in items)
@@ -22,7 +20,7 @@ def map_ahead(work: Callable[[Item], Result], items: Iterable[Item], threads: in
             yield coming.popleft()
 
 
-def read_ahead(items: Iterator[Item]) -> Iterator[Item]:
+def read_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:
     for future in map_ahead(lambda source: next(source, None), itertools.repeat(items), threads=1):
         if (item := future.result()) is None:
             return

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[np.uint8]
+type Pixels = NDArray[np.uint8]
 """Rows of BGR or BGRA pixels."""
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 FRAME_S = 1 / 60
 """Between the pictures of most games."""
@@ -51,7 +51,7 @@ class Area(NamedTuple):
     def contains(self, point: Point) -> bool:
         return self.left <= point[0] < self.right and self.top <= point[1] < self.bottom
 
-    def intersection(self, other: "Area") -> "Area":
+    def intersection(self, other: Area) -> Area:
         left, top = max(self.left, other.left), max(self.top, other.top)
         right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
         return Area(left, top, max(0, right - left), max(0, bottom - top))
@@ -77,7 +77,7 @@ class Frame:
     def area(self) -> Area:
         return Area(*self.origin, self.pixels.shape[1], self.pixels.shape[0])
 
-    def cropped(self, area: Area) -> "Frame":
+    def cropped(self, area: Area) -> Frame:
         part = self.area.intersection(area)
         left, top = part.left - self.origin[0], part.top - self.origin[1]
         pixels = self.pixels[top : top + part.height, left : left + part.width]

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 ROWS = 6
 
-State = tuple[int, ...]
+type State = tuple[int, ...]
 """Six rows, top first: -1 a branch on the left, 0 none, +1 on the right. The last is level with the player."""
 
 
@@ -13,12 +13,12 @@ class Side(IntEnum):
     RIGHT = 1
 
     @classmethod
-    def of(cls, offset: float) -> "Side":
+    def of(cls, offset: float) -> Side:
         """The side on which something lies, from its offset to the trunk's centre."""
         return cls.LEFT if offset < 0 else cls.RIGHT
 
     @property
-    def opposite(self) -> "Side":
+    def opposite(self) -> Side:
         return Side(-self)
 
     @property

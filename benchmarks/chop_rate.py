@@ -31,7 +31,7 @@ DAY = 0
 PAPER_CHOPS, PAPER_GAP_S = 5, 0.175
 
 detector, actor, clock = Detector(weights.DETECTOR), Actor.load(weights.POLICY), RealClock()
-Bot = Callable[[Bench, Callable[[], bool]], None]
+type Bot = Callable[[Bench, Callable[[], bool]], None]
 
 
 def piloted(pace: Pace, mode: Mode = Mode.PLAY) -> Bot:

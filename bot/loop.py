@@ -48,7 +48,7 @@ class Turn:
     """The guard forbade taps, so the sight is not of the game."""
 
 
-Observer = Callable[[Turn], None]
+type Observer = Callable[[Turn], None]
 
 
 class Loop:

@@ -9,7 +9,7 @@ from .rules import DeadlyRows
 LIKENESS = 0.08
 """Two measurements of one game's proportions differ by less than this share."""
 
-Shape = tuple[float, float]
+type Shape = tuple[float, float]
 """The heights of a row and of the player, in trunk widths. It tells games apart, and is no picture of one."""
 
 

@@ -23,7 +23,7 @@ class Setup:
         return {name: value for name, value in vars(self).items() if name != "mode"}
 
     @classmethod
-    def of_record(cls, record: dict[str, Any]) -> "Setup":
+    def of_record(cls, record: dict[str, Any]) -> Setup:
         deadly_rows = DeadlyRows(stated) if (stated := record.get("deadly_rows")) else None
         memories, first_delay_s = memories_of(record.get("memories", ())), record.get("first_delay_s", FIRST_DELAY_S)
         return cls(Pace(record["pace"]), Mode.PLAY, deadly_rows, memories, first_delay_s)

@@ -3,14 +3,11 @@
 import queue
 import threading
 from collections.abc import Callable
-from typing import Generic, TypeVar
 
 IDLE_S = 0.03
 
-Tap = TypeVar("Tap")
 
-
-class Finger(Generic[Tap]):
+class Finger[Tap]:
     def __init__(self, perform: Callable[[Tap], None], while_idle: Callable[[], object] = lambda: None) -> None:
         self._perform, self._while_idle = perform, while_idle
         self._taps: queue.SimpleQueue[Tap | None] = queue.SimpleQueue()

@@ -1,12 +1,9 @@
 """Hands frames from a capture thread to the loop. An unread frame is replaced, never queued."""
 
 import threading
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 
-class Newest(Generic[Item]):
+class Newest[Item]:
     def __init__(self) -> None:
         self._ready = threading.Condition()
         self._item: Item | None = None

@@ -34,7 +34,7 @@ class Tapper(Protocol):
         ...
 
 
-Guard = Callable[[Area | None], str]
+type Guard = Callable[[Area | None], str]
 """Given the game's area, says what forbids tapping now, or nothing."""
 
 

@@ -26,7 +26,7 @@ PICTURE_WIDTH = 272
 LEAST_VIDEO_HEIGHT = 496
 """Room for a 9:16 game, so that one video holds the run however the game's area changes."""
 
-LogLine = dict[str, Any]
+type LogLine = dict[str, Any]
 
 
 def picture_size(area: Area) -> tuple[int, int]:
@@ -104,7 +104,7 @@ class Recording:
             for number, text in enumerate(filter(str.strip, log), 1):
                 try:
                     yield dict(json.loads(text))
-                except (ValueError, TypeError):
+                except ValueError, TypeError:
                     complain(f"{self.folder / LOG} is cut off at line {number}: the lines before it were read.")
                     return
 

@@ -10,9 +10,9 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Integers = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+type Floats = NDArray[np.float32]
+type Integers = NDArray[np.int64]
+type Mask = NDArray[np.bool_]
 
 
 class Simulation(Protocol):

@@ -56,7 +56,7 @@ class Box(NamedTuple):
     confidence: float = 1.0
 
     @classmethod
-    def of_row(cls, row: Sequence[Any]) -> "Box":
+    def of_row(cls, row: Sequence[Any]) -> Box:
         return cls(Kind[row[0].upper()], *map(float, row[1:]))
 
     def as_row(self) -> list[object]:
@@ -82,18 +82,18 @@ class Box(NamedTuple):
     def contains(self, x: float, y: float) -> bool:
         return self.left <= x <= self.right and self.top <= y <= self.bottom
 
-    def iou(self, other: "Box") -> float:
+    def iou(self, other: Box) -> float:
         """Intersection over union."""
         width = max(0, min(self.right, other.right) - max(self.left, other.left))
         height = max(0, min(self.bottom, other.bottom) - max(self.top, other.top))
         return width * height / (self.width * self.height + other.width * other.height - width * height or 1)
 
-    def seen_from(self, area: Area, scale: float) -> "Box":
+    def seen_from(self, area: Area, scale: float) -> Box:
         """In the pixels of a picture that shows `area` at `scale`."""
         corners = ((value - origin) * scale for value, origin in zip(self[1:5], area[:2] * 2, strict=True))
         return Box(self.kind, *corners, confidence=self.confidence)
 
-    def clipped(self, width: int, height: int) -> "Box":
+    def clipped(self, width: int, height: int) -> Box:
         corners = (
             round(min(max(value, 0), most), 2) for value, most in zip(self[1:5], (width, height) * 2, strict=True)
         )

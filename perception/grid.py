@@ -17,7 +17,7 @@ class Grid:
     row_height: float
 
     @classmethod
-    def of(cls, lattice: Lattice) -> "Grid":
+    def of(cls, lattice: Lattice) -> Grid:
         return cls(lattice.trunk.x, lattice.row6_y, lattice.row_height)
 
     def height_of(self, y: float) -> float:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .boxes import Box
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 # What is likely before any branch is seen. Lengths are in trunk widths.
 ORIGINAL_ROW_HEIGHT, ORIGINAL_SPREAD = 0.725, 0.035
@@ -113,7 +113,7 @@ class Lattice:
     costs: Floats
 
     @classmethod
-    def from_sizes(cls, trunk: Box, player: Box | None, branches: Sequence[Box]) -> "Lattice":
+    def from_sizes(cls, trunk: Box, player: Box | None, branches: Sequence[Box]) -> Lattice:
         """By how tall the player and how thick the branches are. More pictures would only repeat that evidence."""
         costs = _PRIOR
         if player and player.height > 0:
@@ -126,7 +126,7 @@ class Lattice:
             costs = costs - np.log(USUAL_BRANCH_SHARE * usual * rows + (1 - USUAL_BRANCH_SHARE) * unusual / 2)
         return cls(trunk, costs)
 
-    def with_branches(self, branches: Sequence[Box]) -> "Lattice":
+    def with_branches(self, branches: Sequence[Box]) -> Lattice:
         """Those of one picture, at rest."""
         costs, below = self.costs, None
         for branch in _from_the_ground_up(branches):
@@ -138,7 +138,7 @@ class Lattice:
             below = row if _weight(branch) > 0.6 else below
         return Lattice(self.trunk, costs)
 
-    def with_fall(self, fall: Fall) -> "Lattice":
+    def with_fall(self, fall: Fall) -> Lattice:
         """Each chop takes every branch down one row."""
         counts = np.array(fall.possible_chops)[None, :]
         costs = MISCOUNT_COST * (counts != counts[0, 0]) + np.zeros_like(_HEIGHTS)

@@ -22,20 +22,20 @@ class Lens:
     """Width and height of the view."""
 
     @classmethod
-    def over(cls, area: Area, scale: float) -> "Lens":
+    def over(cls, area: Area, scale: float) -> Lens:
         """All of an area, from its top left corner."""
         width, height = _whole_strides(area.width * scale), _whole_strides(area.height * scale)
         return cls(Area(area.left, area.top, round(width / scale), round(height / scale)), (width, height))
 
     @classmethod
-    def fitting(cls, area: Area, size: tuple[int, int]) -> "Lens":
+    def fitting(cls, area: Area, size: tuple[int, int]) -> Lens:
         """All of an area in a view of a given size, from its bottom left corner."""
         scale = min(size[0] / area.width, size[1] / area.height)
         width, height = round(size[0] / scale), round(size[1] / scale)
         return cls(Area(area.left, area.bottom - height, width, height), size)
 
     @classmethod
-    def on_tree(cls, trunk: Box, top: float, unit: float) -> "Lens":
+    def on_tree(cls, trunk: Box, top: float, unit: float) -> Lens:
         """The tree, from the ground up to `top` or a little higher. `unit` is from `unit_of`."""
         scale = TRUNK_PIXELS / unit
         bottom = trunk.bottom + BELOW_FOOT * unit

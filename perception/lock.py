@@ -27,7 +27,7 @@ class Lock:
     game_area: Area
 
     @classmethod
-    def on(cls, trunk: Box, reading: Reading) -> "Lock":
+    def on(cls, trunk: Box, reading: Reading) -> Lock:
         assert reading.grid
         bar, row_height = reading.timer_bar, reading.grid.row_height
         unit = unit_of(trunk, row_height)

@@ -20,7 +20,7 @@ from .network import Network
 from .settings import Settings
 from .storage import Floats
 
-MakeEnvs = Callable[[int], VectorEnv[Any, Any, Any]]
+type MakeEnvs = Callable[[int], VectorEnv[Any, Any, Any]]
 """Given how many. An env that ends must restart in the same step."""
 
 _ADAM: dict[str, Any] = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-5, "weight_decay": 0}

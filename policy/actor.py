@@ -10,7 +10,7 @@ from ..basics.errors import InputError
 from ..basics.side import ROWS, Side, State
 from .storage import Floats, load_policy
 
-Layers = Sequence[tuple[Floats, Floats]]
+type Layers = Sequence[tuple[Floats, Floats]]
 
 
 def forward(layers: Layers, values: Floats) -> Floats:
@@ -28,7 +28,7 @@ class Actor:
         self._answers: dict[State, float] = {}
 
     @classmethod
-    def load(cls, path: Path) -> "Actor":
+    def load(cls, path: Path) -> Actor:
         layers = load_policy(path).layers("body", "actor")
         if not layers or (layers[0][0].shape[0], layers[-1][0].shape[1]) != (ROWS, 2):
             raise InputError(f"{path} is a policy for another game: train one with `timbertap train policy`.")

@@ -13,7 +13,7 @@ from ..basics.errors import InputError, Stopped, TimbertapError
 from .a2c import Report, Worker
 from .storage import Floats
 
-MakeWorker = Callable[[], Worker]
+type MakeWorker = Callable[[], Worker]
 """Must survive pickling, to reach another process."""
 
 _ALL_LOST = "Every worker has stopped: see their messages above, then go on with --resume."
@@ -73,7 +73,7 @@ class Processes:
             self._busy.remove(pipe)
             try:
                 answer = pipe.recv()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 answer = TimbertapError(_ALL_LOST if not self._busy else "It ended without a word.")
             if isinstance(answer, Stopped):
                 raise answer

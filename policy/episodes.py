@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..basics.errors import InputError
 from .storage import Floats
 
-Mask = NDArray[np.bool_]
+type Mask = NDArray[np.bool_]
 
 
 class Episode(NamedTuple):

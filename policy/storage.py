@@ -16,7 +16,7 @@ FORMAT_KEY = "timbertap_policy"
 FORMAT_VERSION = 1
 _REMEDY = "pass a policy.safetensors from `timbertap train policy`, or reinstall timbertap for the shipped one"
 
-Floats = NDArray[np.float32]
+type Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

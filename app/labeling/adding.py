@@ -18,7 +18,7 @@ from ...perception.finder import find_game
 from ...perception.reading import SURE, Reading, Screen
 from ...perception.watcher import SEARCH_AFTER_S, Watcher
 
-Shots = Iterator[tuple[Frame, Origin]]
+type Shots = Iterator[tuple[Frame, Origin]]
 
 
 def shots_in(path: Path, complain: Complain) -> Shots:

@@ -23,7 +23,7 @@ FRAME_PIXELS = 100
 _PROBES = list(itertools.product((0.03, 0.25, 0.5, 0.75, 0.97), repeat=2))
 """Shares of the captured area."""
 
-Look = Callable[[], Frame | None]
+type Look = Callable[[], Frame | None]
 
 
 @contextmanager

@@ -23,7 +23,7 @@ THUMBNAIL_SIZE = 160, 160
 PICTURE_LIFE_S = 3600
 """A picture never changes, since it is named after its pixels."""
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 class Editor:
@@ -137,5 +137,5 @@ def _edited(label: Label, edit: Json) -> Label:
             dismissed=tuple(map(str, content["dismissed"])),
             revision=int(edit["revision"]) + 1,
         )
-    except (KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError):
+    except KeyError, TypeError, ValueError, AttributeError, IndexError, OverflowError:
         flask.abort(400)

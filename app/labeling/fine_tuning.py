@@ -51,7 +51,7 @@ class FineTuning:
 
     def compare(self, trained: Path) -> None:
         lattices = (self._footage[label.id].lattice for label in self._held)
-        truths = list(map(truth_of, self._held, map(self._completed, self._held), lattices))
+        truths = list(map(truth_of, self._held, map(self._completed, self._held), lattices, strict=True))
         before, after = (score(each, self._dataset, truths) for each in (self._shipped, Detector(trained)))
         results.print(_table(before, after))
         for caveat in _caveats(truths, after):

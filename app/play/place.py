@@ -43,7 +43,7 @@ class Place:
             return None
         try:
             area = Area(*map(int, self.region.split(",")))
-        except (ValueError, TypeError):
+        except ValueError, TypeError:
             area = None
         if area is None or min(area.width, area.height) < 1:
             raise InputError(f"{self.region!r} is not a region: give X,Y,W,H in pixels, such as 0,0,540,960.")

@@ -105,5 +105,5 @@ def _devices(states: dict[str, str]) -> Iterator[_Device]:
             yield _Device(name, None if is_black(pixels) else Frame(pixels), hidden)
         except InputError as error:
             yield _Device(name, trouble=str(error))
-        except (TimbertapError, OSError):
+        except TimbertapError, OSError:
             yield _Device(name)

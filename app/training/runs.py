@@ -43,7 +43,7 @@ class Run:
         return {"envs": asdict(self.recipe.envs), "algo": self.algo, "workers": self.workers, "live": bool(self.live)}
 
     @classmethod
-    def of(cls, saved: Saved) -> "Run":
+    def of(cls, saved: Saved) -> Run:
         record = saved.record["run"]
         return cls(Recipe(Envs(**record["envs"]), training.settings_of(saved)), Algo(record["algo"]), record["workers"])
 
@@ -94,7 +94,7 @@ def train_into(out: Path, run: Run, start: Saved | None, resuming: bool) -> dict
             with closing(Curves(out, learner)) as curves, progress_bar("Training", settings.length) as progress:
                 training.train(learner, crew, _reporter(learner, curves, progress, save))
                 seconds = time.perf_counter() - started_s
-        except (KeyboardInterrupt, Stopped):
+        except KeyboardInterrupt, Stopped:
             messages.print("Stopped. To go on, add --resume to the same command.")
             raise
         finally:

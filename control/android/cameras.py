@@ -35,7 +35,7 @@ _FORMATS = {
     5: (4, cv2.COLOR_BGRA2BGR),
 }
 
-Size = tuple[int, int]
+type Size = tuple[int, int]
 
 
 class Camera(Protocol):

@@ -80,7 +80,7 @@ class Hookup:
             return False
         try:
             is_right = feed.shows(Screencap(self.device).read())
-        except (LinkError, OSError):
+        except LinkError, OSError:
             display_sides(self.device)  # Raises if it is the link that has gone.
             is_right = False
         self._compared_s = time.perf_counter()

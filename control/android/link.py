@@ -42,7 +42,7 @@ class WakingSocket(socket.socket):
     """Closing it wakes a thread that is reading."""
 
     @classmethod
-    def taking_over(cls, plain: socket.socket) -> "WakingSocket":
+    def taking_over(cls, plain: socket.socket) -> WakingSocket:
         timeout_s = plain.gettimeout()
         stream = cls(fileno=plain.detach())
         stream.settimeout(timeout_s)

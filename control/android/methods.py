@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from ...basics.frame import FRAME_S, is_black
 from .cameras import GAME_WIDTH, Camera, Screencap, Screenrecord, scaled_to, time_link
@@ -29,7 +29,6 @@ TRIAL_S, FULL_RATE = 0.3, 40
 QUEUED_BYTES = 2**21
 """What ADB's buffers hold of a stream that is too much for the link. Each picture waits behind all of it."""
 
-Method = TypeVar("Method")
 _link_speeds: dict[str, float] = {}
 
 
@@ -41,7 +40,7 @@ class Choices:
     jar: Path | None = None
 
     @classmethod
-    def asked(cls, frames: str | None, taps: str | None, jar: Path | None) -> "Choices":
+    def asked(cls, frames: str | None, taps: str | None, jar: Path | None) -> Choices:
         """Where the user names no method, each that is installed is tried."""
         jar = find_jar(jar)
         frame_methods, tap_methods = (
@@ -138,7 +137,9 @@ class Methods:
         is_too_much = picture_bytes > FRAME_S * self.link_bytes_per_s
         return (picture_bytes + QUEUED_BYTES * is_too_much) / self.link_bytes_per_s
 
-    def _first_that_works(self, what: str, names: Sequence[str], trial: Callable[[str], Method]) -> tuple[str, Method]:
+    def _first_that_works[Method](
+        self, what: str, names: Sequence[str], trial: Callable[[str], Method]
+    ) -> tuple[str, Method]:
         for name in names:
             try:
                 return name, trial(name)

@@ -5,7 +5,7 @@ import sys
 import warnings
 from typing import Any
 
-Pixel = tuple[int, int]
+type Pixel = tuple[int, int]
 
 
 class Presser:

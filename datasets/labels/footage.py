@@ -49,7 +49,7 @@ class Missing(NamedTuple):
     in_the_open: bool
 
 
-def footage_of(labels: Iterable[Label]) -> dict[str, "Footage"]:
+def footage_of(labels: Iterable[Label]) -> dict[str, Footage]:
     """Each frame's, by its id."""
     recordings: defaultdict[object, list[Label]] = defaultdict(list)
     for label in labels:

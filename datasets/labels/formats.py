@@ -24,7 +24,7 @@ _NAME_LISTS = "classes.txt", "obj.names", "_darknet.labels"
 _GUESSED = "its labels carry a low confidence, so a model guessed them"
 _SLANTED = "a box was drawn at a slant, and is stored upright"
 
-Corners = tuple[float, float, float, float]
+type Corners = tuple[float, float, float, float]
 
 
 class ForeignBox(NamedTuple):

@@ -19,7 +19,7 @@ class Entry:
     order: float
 
     @classmethod
-    def of(cls, label: Label) -> "Entry":
+    def of(cls, label: Label) -> Entry:
         """An export may be published, so it holds no name of a user's file or folder."""
         recording = hashlib.sha256(ascii(label.origin.recording).encode()).hexdigest()[:8]
         return cls(class_names(label.labelled_kinds), recording, label.origin.order)

@@ -34,7 +34,7 @@ BOB = 5
 
 BRANCHES_TRIED = 3
 
-Scores = NDArray[np.float32]
+type Scores = NDArray[np.float32]
 
 
 def shrunk(pixels: Pixels, scale: float) -> Pixels:

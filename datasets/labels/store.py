@@ -38,7 +38,7 @@ class Origin:
     """For people too: where the file lay, from the folder that was given on."""
 
     @classmethod
-    def of_picture(cls, path: Path, top: Path) -> "Origin":
+    def of_picture(cls, path: Path, top: Path) -> Origin:
         """`run07-0012.jpg` and `a (12).png` are frame 12. The hashes of Roboflow and Label Studio say nothing."""
         stem = re.sub(r"^([0-9a-f]{8}-)+|(_(png|jpe?g))?\.rf\.[0-9a-f]+$", "", path.stem)
         prefix, number = re.fullmatch(r"(.*?)(\d{0,15})\)?", stem, re.DOTALL).groups()  # pyright: ignore

@@ -33,7 +33,7 @@ class Patch:
     boxes: list[Box]
 
     @classmethod
-    def of(cls, frame: Frame, boxes: Sequence[Box], row_height: float) -> "Patch":
+    def of(cls, frame: Frame, boxes: Sequence[Box], row_height: float) -> Patch:
         """`row_height` is 0 where it is not known."""
         area, scale = frame.area, PATCH_UNIT * (PATCH_ABOVE + PATCH_BELOW) / max(frame.area[2:])
         if trunk := first_of(Kind.TRUNK, boxes):

@@ -27,7 +27,7 @@ PICTURE_PERIOD_S = 0.1
 TALLEST_VIDEO = 800
 """A portrait video is decoded to half its size until it is no taller than this, which loses the detector nothing."""
 
-Complain = Callable[[str], None]
+type Complain = Callable[[str], None]
 
 
 def files_of(path: Path) -> list[Path]:

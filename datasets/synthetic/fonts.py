@@ -15,7 +15,7 @@ from ...basics.frame import Pixels
 
 GLYPH_HEIGHT = 42
 
-Font = dict[str, Pixels]
+type Font = dict[str, Pixels]
 """Each character's ink, from 0 to 255, GLYPH_HEIGHT high."""
 
 # Each digit's forms, as strokes through the points of a keypad:   7 8 9

@@ -38,7 +38,7 @@ SCREENS = {
 }
 COVERED_SHARE = 0.12
 
-Placed = tuple[Kind, FRect]
+type Placed = tuple[Kind, FRect]
 
 
 def _hides(cover: FRect, place: FRect, share: float) -> bool:

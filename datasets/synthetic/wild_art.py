@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from random import Random
-from typing import Generic, TypeVar
 
 import pygame
 from pygame import Surface, draw
@@ -18,10 +17,8 @@ SKINS: tuple[Colour, ...] = ((250, 200, 170), (225, 170, 125), (140, 90, 60))
 BRANCH_THICKNESS = {"pipe": (0.15, 0.75), "slab": (0.12, 0.75), "block": (0.5, 1.4), "sprig": (0.55, 0.95)}
 """In rows. Blocks often fill their row, and so touch the next."""
 
-Art = TypeVar("Art")
 
-
-class Pool(Generic[Art]):
+class Pool[Art]:
     """Art takes longer to draw than a scene to compose, so each piece serves in several scenes."""
 
     SIZE = 48

@@ -12,7 +12,7 @@ from pygame import Surface
 UNIT = 60
 """A trunk's width in art pixels. Every sprite is sized from it."""
 
-Colour = tuple[int, int, int]
+type Colour = tuple[int, int, int]
 INK: Colour = (22, 16, 22)
 WHITE: Colour = (255, 255, 255)
 CREAM: Colour = (252, 240, 208)

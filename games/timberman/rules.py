@@ -12,7 +12,6 @@ import itertools
 from collections import deque
 from collections.abc import Callable
 from random import Random
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,16 +27,16 @@ CHOPS_PER_LEVEL = 20
 REFILL_PER_CHOP = 0.025
 FIRST_DRAIN_PER_S, DRAIN_STEP_PER_S = 0.097, 0.005
 
-Rows = TypeVar("Rows", int, NDArray[np.int64])
 
-
-def next_row(below: Rows, luck: float | NDArray[np.float64], odds: float = BRANCH_ODDS) -> Rows:
+def next_row[Rows: (int, NDArray[np.int64])](
+    below: Rows, luck: float | NDArray[np.float64], odds: float = BRANCH_ODDS
+) -> Rows:
     """The row above `below`, for one tree or many, from numbers drawn evenly from 0 to 1."""
     side = 2 * (luck < odds / 2) - 1
     return (below == 0) * (luck < odds) * side  # pyright: ignore[reportReturnType]
 
 
-def is_fatal(row5: Rows, row6: Rows, side: Rows) -> bool | NDArray[np.bool_]:
+def is_fatal[Rows: (int, NDArray[np.int64])](row5: Rows, row6: Rows, side: Rows) -> bool | NDArray[np.bool_]:
     return (row5 == side) | (row6 == side)
 
 

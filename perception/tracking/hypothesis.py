@@ -8,7 +8,7 @@ from ...basics.side import ROWS, Side, State
 from .evidence import RowLikelihood
 from .tuning import TUNING as T
 
-Slot = tuple[float, float]
+type Slot = tuple[float, float]
 """The chances of a branch on the left and on the right."""
 
 

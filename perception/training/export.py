@@ -35,7 +35,7 @@ def write_onnx(
             )
     except (TypeError, NotImplementedError, ImportError) as error:
         raise TimbertapError(
-            f"torch {torch.__version__} has no TorchScript exporter: install torch 2.14, and run this again."
+            f"torch {torch.__version__} has no TorchScript exporter: install torch 2.16, and run this again."
         ) from error
     model = onnx.load_from_string(graph.getvalue())
     onnx.helper.set_model_props(model, metadata)

@@ -30,6 +30,4 @@ class Learner:
 
 def fastest_precision(pixels: torch.Tensor) -> torch.autocast:
     """bfloat16 halves the time on a processor that has it, and multiplies it on one that has not."""
-    # Older versions of torch have no public way to ask, and train in float32.
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.autocast("cpu", enabled=pixels.is_cpu and bool(capabilities.get("avx512_bf16")))
+    return torch.autocast("cpu", enabled=pixels.is_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16")))

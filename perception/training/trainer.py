@@ -28,8 +28,8 @@ FINE_TUNING_REACH = 0.6
 CHECKPOINT_S = 20.0
 CHECKPOINT = "checkpoint.safetensors"
 
-Example = tuple[Pixels, list[Box]]
-Batch = dict[str, torch.Tensor]
+type Example = tuple[Pixels, list[Box]]
+type Batch = dict[str, torch.Tensor]
 
 
 class _Batches(IterableDataset[Batch]):

@@ -25,7 +25,7 @@ MOST_DOUBTS_PICTURED, MOST_ENDS_PICTURED, MOST_SAMPLES = 60, 12, 300
 MOST_MARKS = 2000
 TAPS_SHOWN = 6
 
-Json = dict[str, Any]
+type Json = dict[str, Any]
 
 
 @dataclass
