@@ -73,7 +73,7 @@ class Sprite:
         left, top, width = self._lefts[sway], first + down - self._height // 2, self._mask.shape[1]
         shape = np.zeros((len(picture) + 2 * self._height, picture.shape[1], 1), np.bool_)
         shape[top + self._height :][: self._height, left : left + width, 0] = self._mask
-        box, across = self.at(first + down, scores.max()), left / self._scale - self.box.left
+        box, across = self.at(first + down, float(scores.max())), left / self._scale - self.box.left
         box = box._replace(left=box.left + across, right=box.right + across)
         return box, np.where(shape[self._height : -self._height], self._background, picture)
 
