@@ -11,12 +11,12 @@ from .clutter import any_word
 
 def draw_cover(canvas: Surface, rng: Random, game: Rect, clutter: Surface) -> FRect:
     """Draw one anywhere over the game, and return its place."""
-    if rng.random() < 0.35:
-        width, height = UNIT * rng.uniform(1.5, 4.5), UNIT * rng.uniform(0.5, 1.3)
-        x = game.centerx + rng.uniform(-10, 10)
-    else:
-        width, height = UNIT * rng.uniform(0.7, 4), UNIT * rng.uniform(0.55, 3.2)
-        x = rng.uniform(game.left, game.right)
+    # A banner, a dialog, and a window that may lie anywhere: their widths and heights in units.
+    widths, heights = rng.choices((((1.5, 4.5), (0.45, 1.3)), ((1.2, 4), (0.8, 4)), ((0.6, 4), (0.5, 3.5))), (3, 3, 4))[
+        0
+    ]
+    width, height = UNIT * rng.uniform(*widths), UNIT * rng.uniform(*heights)
+    x = game.centerx + rng.uniform(-10, 10) if widths[0] > 1 else rng.uniform(game.left, game.right)
     paper = rng.choice((WHITE, (232, 232, 232), (36, 37, 42), (0, 0, 0), *(any_colour(rng, 0) for _ in range(5))))
     panel, radius = blank(width, height), rng.choice((0, 0, 0, 4, 10, 24))
     draw.rect(panel, paper, panel.get_rect(), border_radius=radius)
@@ -40,4 +40,4 @@ def draw_cover(canvas: Surface, rng: Random, game: Rect, clutter: Surface) -> FR
         rim = rng.choice((shade(paper, -0.5), any_colour(rng)))
         draw.rect(panel, rim, panel.get_rect(), rng.randint(1, 2), radius)
     y = rng.uniform(game.top, game.bottom - 0.5 * UNIT)
-    return FRect(blit_centred(canvas, faded(panel, rng.choice((1, 1, 1, 1, 0.9))), x, y))
+    return FRect(blit_centred(canvas, faded(panel, rng.choice((1, 1, 1, 1, 1, 0.9, 0.8))), x, y))

@@ -30,6 +30,13 @@ def damaged(bgra: Pixels, size: tuple[int, int], rng: Random, least_contrast: fl
     return cast(Pixels, cv2.transform(picture, np.hstack([mix, np.full((3, 1), rng.uniform(-15, 20))])))
 
 
+def pixelated(picture: Pixels, rng: Random) -> Pixels:
+    """With the stepped edges of pixel art."""
+    share = rng.uniform(0.4, 0.7)
+    coarse = cv2.resize(picture, None, fx=share, fy=share, interpolation=cv2.INTER_NEAREST_EXACT)
+    return cast(Pixels, cv2.resize(coarse, picture.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT))
+
+
 def jumbled(picture: Pixels, rng: Random) -> Pixels:
     """A scene's own art, made into something that is no game: in tiles, turned over, or far too close."""
     height, width = picture.shape[:2]

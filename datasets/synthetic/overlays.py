@@ -13,16 +13,15 @@ from ...games.art.paint import (
     WHITE,
     Colour,
     any_colour,
-    blank,
     blit_centred,
     faded,
     lettering,
-    outlined,
     shade,
 )
 from ...perception.boxes import Kind
 from .clutter import any_word
 from .hud_art import wild_timer
+from .logos import wild_logo
 
 
 class Overlays:
@@ -101,7 +100,10 @@ class Overlays:
     def play_button(self, under: float) -> None:
         rng = self._rng
         width, height = UNIT * rng.uniform(0.85, 1.45), UNIT * rng.uniform(0.5, 0.85)
-        in_strip = rng.random() < 0.55
+        if rng.random() < 0.3:
+            height = UNIT * rng.uniform(0.45, 1.25)
+            width = height * rng.choice((1, 1, rng.uniform(1, 1.6)))
+        in_strip = rng.random() < 0.45
         y = self._below(0.7, 0.35) if in_strip else min(under + height * rng.uniform(0.6, 1), self._foot_y)
         button = self._button("play", width, height)
         if rng.random() < 0.4:
@@ -119,17 +121,9 @@ class Overlays:
             blit_centred(self._canvas, neighbour, self._x + side * (width / 2 + height * 0.6), y)
 
     def logo(self) -> float:
-        """One or two lines of large letters, and return their lower edge."""
-        rng = self._rng
-        width, lines = UNIT * rng.uniform(1.7, 3), rng.choice((1, 1, 2))
-        logo = blank(width, min(width * 0.7, UNIT * lines * rng.uniform(0.45, 0.9)))
-        colour, rim = rng.choice((WHITE, CREAM, any_colour(rng, 0.6))), rng.choice((INK, INK, any_colour(rng)))
-        for line in range(lines):
-            word = rng.choice(("TIMBER", "Timberman", "MAN", any_word(rng).strip("0123456789") + "AX"))
-            size = width * (rng.uniform(0.6, 1) if line else 1) - 8, logo.height / lines - 6
-            letters = outlined(pygame.transform.scale(lettering(word, 40, colour), size), rng.randint(1, 3), rim)
-            blit_centred(logo, letters, width / 2, (line + 0.5) * logo.height / lines)
-        top = max(self._game.top, self._foot_y - 5 * UNIT) + UNIT * rng.uniform(0.1, 1.3)
+        """Hang the game's name over the tree, and return its lower edge."""
+        logo = wild_logo(self._rng)
+        top = max(self._game.top, self._foot_y - 5.5 * UNIT) + UNIT * self._rng.uniform(0.05, 1.5)
         return self._put(Kind.LOGO, logo, self._x, top + logo.height / 2).bottom
 
     def shop_buttons(self) -> None:

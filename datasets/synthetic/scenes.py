@@ -15,7 +15,7 @@ from ...perception.boxes import TRUNK_BOX_WIDTHS, TRUNK_PIXELS, Box, Kind
 from . import wild_art
 from .clutter import draw_clutter
 from .covers import draw_cover
-from .damage import damaged, jumbled
+from .damage import damaged, jumbled, pixelated
 from .fonts import wild_font
 from .hud_art import any_score, wild_number
 from .overlays import Overlays
@@ -27,16 +27,16 @@ LEAST_VISIBLE = 0.35
 SCREENS = {
     "play": 80,
     "start": 6,
-    "title": 4,
+    "title": 7,
     "dying": 9,
-    "over": 10,
+    "over": 13,
     "shop": 3,
     "dialog": 4,
     "empty": 3,
     "no game": 5,
     "jumble": 8,
 }
-COVERED_SHARE = 0.12
+COVERED_SHARE, PIXELATED_SHARE = 0.17, 0.12
 
 type Placed = tuple[Kind, FRect]
 
@@ -95,7 +95,8 @@ class Scenes:
             if part.width * part.height >= LEAST_VISIBLE * place.width * place.height:
                 corners = part.left * scale_x, part.top * scale_y, part.right * scale_x, part.bottom * scale_y
                 boxes.append(Box(kind, *corners))
-        return damaged(pixels_of(canvas), SCENE_SIZE, rng), boxes
+        picture = pixelated(pixels_of(canvas), rng) if rng.random() < PIXELATED_SHARE else pixels_of(canvas)
+        return damaged(picture, SCENE_SIZE, rng), boxes
 
     def _game_area(self, x: float, foot_y: float) -> Rect:
         rng = self._rng
@@ -212,7 +213,7 @@ class Scenes:
         foot_y += UNIT * rng.uniform(-0.2, 0.12)
         if dead:
             stone = self._tombstones.pick()
-            place = stone.get_frect(midbottom=(bark_x + side * UNIT * rng.uniform(-0.05, 0.75), foot_y))
+            place = stone.get_frect(midbottom=(bark_x + side * UNIT * rng.uniform(-0.05, 0.9), foot_y))
             canvas.blit(faded(stone, rng.choice((1, 1, 1, 0.7))), place)
         else:
             character = self._characters.pick()
@@ -230,15 +231,16 @@ class Scenes:
 
     def _draw_overlays(self, overlays: Overlays, screen: str, foot_y: float, branches: list[FRect]) -> None:
         rng = self._rng
-        timer_odds = {"play": 0.85, "start": 0.6, "dialog": 0.7, "dying": 0.1, "over": 0.1, "empty": 0.5}
-        if screen in timer_odds and (screen != "over" or rng.random() < 0.3):
+        # Some games leave the bar up after a death, so it must not decide between player and tombstone.
+        timer_odds = {"play": 0.85, "start": 0.6, "dialog": 0.7, "dying": 0.25, "over": 0.6, "empty": 0.5}
+        if screen in timer_odds and (screen != "over" or rng.random() < 0.45):
             counter = wild_number(rng, self._fonts.pick(), any_score(rng), UNIT * rng.uniform(0.16, 0.42))
             shown = counter if rng.random() < 0.85 else None
             overlays.hud(rng.random() < timer_odds[screen], shown, screen in ("dying", "over"), branches)
         if screen == "title":
             under = overlays.logo()
             if rng.random() < 0.9:
-                overlays.play_button(max(under, foot_y - UNIT * rng.uniform(0.8, 2.5)))
+                overlays.play_button(max(under, foot_y - UNIT * rng.uniform(0.6, 3)))
         if screen == "start":
             overlays.prompts()
         if screen == "over":

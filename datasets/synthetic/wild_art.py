@@ -171,8 +171,11 @@ def wild_character(rng: Random) -> characters.Character:
 
 
 def wild_tombstone(rng: Random) -> Surface:
-    grey = rng.randint(110, 215)
+    grey = rng.choice((rng.randint(110, 215), rng.randint(60, 235)))
     stone = blend((grey, grey, grey), any_colour(rng), rng.choice((0, 0, 0.15, 0.4)))
-    size = (round(UNIT * rng.uniform(0.45, 0.75)), round(UNIT * rng.uniform(0.55, 0.9)))
+    scale = UNIT * rng.choice((1, rng.uniform(0.7, 1.45)))
+    size = (round(scale * rng.uniform(0.45, 0.8)), round(scale * rng.uniform(0.55, 0.9)))
     shape = "cross" if rng.random() < 0.12 else "slab"
-    return characters.draw_tombstone(rng, stone, size, rng.choice((0, 1, 1, 2)), shape)
+    sprite = characters.draw_tombstone(rng, stone, size, rng.choice((0, 1, 1, 2)), shape)
+    dapple(sprite, rng, rng.choice((0, 0, 30)), (5, 4), 0.35)
+    return sprite
