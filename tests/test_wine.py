@@ -12,6 +12,7 @@ from needs import shared_path
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+PYTHON = (ROOT / ".python-version").read_text().strip()
 WINDOWS_TOOLS = ["pytest", "pytest-timeout", "pytest-xdist", "hypothesis"]
 WINDOWS_TOOLS += [name for name in PROJECT["optional-dependencies"]["train"] if not name.startswith(("torch", "ultra"))]
 
@@ -31,9 +32,10 @@ def test_under_wine(wheel, tmp_path):
         assert done.returncode == 0
         return done.stdout
 
-    with_windows = shared_path("TIMBERTAP_WITH_WINDOWS"), cache, wheel
+    shared_path("TIMBERTAP_WITH_WINDOWS")
+    with_windows = ROOT / "tests/rigs/with-windows", cache, wheel
     run(*with_windows, "wine", "python", "-V")
-    platform = "--python-platform", "windows", "--python-version", "3.12", "--target", cache / "venv/Lib/site-packages"
+    platform = "--python-platform", "windows", "--python-version", PYTHON, "--target", cache / "venv/Lib/site-packages"
     run(cache / "uv/bin/uv", "-q", "pip", "install", *platform, *WINDOWS_TOOLS)
     # A copy, so that the wheel is what gets imported.
     for name in ("tests", "docs"):
