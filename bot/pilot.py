@@ -187,7 +187,7 @@ class Pilot:
         if choice is None:
             return None
         self.choice = choice
-        return Tap(survey.tap_point(choice.side), choice.side, self.pacer.hold_s)
+        return Tap(survey.tap_point(choice.side), choice.side, self.pacer.hold_s, self.pacer.spacing.gap_s)
 
     def _watch_button(self, button: Box | None, now_s: float) -> None:
         if button is None:

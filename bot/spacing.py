@@ -66,13 +66,14 @@ class Spacing:
         self._belief = (1 - _FORGETTING) * belief / belief.sum() + _FORGETTING * _PRIOR
         enough = self._belief.sum(axis=(0, 1, 2)).cumsum()
         choice = int(enough.searchsorted(0.5))
-        self.gap_s, self.hold_s, self.proven = float(_GAPS_S[choice]), BRIEF_HOLD_S, bool(enough[choice] > 0.95)
+        self.gap_s, self.hold_s = float(_GAPS_S[choice]), BRIEF_HOLD_S
         if choice and self.gap_s < 2 * FRAME_S:
             self.gap_s += JITTER_S
         # Among slow taps a firm hold costs nothing.
         if self._belief[:, 1].sum() > 0.5 or self.gap_s > 2 * FIRM_HOLD_S:
             self.gap_s = max(self.gap_s, 2 * 1.08 * FRAME_S)
             self.hold_s = min(self.gap_s / 2, FIRM_HOLD_S)
+        self.proven = bool(enough[_GAPS_S.searchsorted(self.gap_s, "right") - 1] > 0.95)
 
     def _taken(self, gaps_s: Sequence[float], hold_s: float) -> np.ndarray:
         shortfalls = 1 - np.array(gaps_s)[:, None] / _GAPS_S

@@ -5,7 +5,7 @@ from collections import deque
 from functools import partial
 
 from ...basics.errors import InputError, Stopped
-from ...basics.frame import Area
+from ...basics.frame import FRAME_S, Area
 from ...basics.side import Side
 from ...basics.tap import Tap
 from ..finger import Finger
@@ -32,7 +32,7 @@ class Hand:
         self._windows = open_windows()
         # macOS reports the pointer late, so a place where the bot had it a tap ago is no move of the user's.
         self._pointers = deque([self._presser.pointer], maxlen=4)
-        self._moved_s = float("-inf")
+        self._moved_s = self._pressed_s = float("-inf")
         self._clicked = self._had_focus = self._lost_focus = False
         self._finger = Finger(self._perform, self._watch_user)
         self.tap = self._finger.tap
@@ -82,11 +82,18 @@ class Hand:
             pixel = round(tap.point[0]), round(tap.point[1])
             press, self._clicked = partial(self._presser.button, pixel), True
             self._pointers.append(pixel)
+        # No game can tell a brief hold from none, and under load it would stretch into the next tap's frame.
+        hold_s = tap.hold_s if tap.hold_s > FRAME_S / 2 else 0
+        time.sleep(max(0, self._pressed_s + tap.gap_s - time.perf_counter()))
         press(True)
         try:
-            time.sleep(tap.hold_s)
-            self._watch_user()  # The release moves the pointer back, which would hide the user's move.
+            if hold_s:
+                self._presser.flush()
+                time.sleep(hold_s)
+                self._watch_user()  # The release moves the pointer back, which would hide the user's move.
         finally:
             press(False)
+            self._presser.flush()
+            self._pressed_s = time.perf_counter() - hold_s
             if (pointer := self._presser.pointer) not in self._pointers:  # Scaling may round it to another pixel.
                 self._pointers.append(pointer)

@@ -30,3 +30,6 @@ class Presser:
 
     def key(self, name: str, down: bool) -> None:
         (self._gui.keyDown if down else self._gui.keyUp)(name)
+
+    def flush(self) -> None:
+        """Send what has been gathered, where presses do not go at once."""

@@ -35,4 +35,8 @@ def open_presser() -> Presser:
         from .win32 import Win32Presser
 
         return Win32Presser()
-    return Presser()
+    if sys.platform == "darwin":
+        return Presser()
+    from .x11 import X11Presser
+
+    return X11Presser()

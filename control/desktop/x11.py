@@ -6,9 +6,11 @@ from contextlib import suppress
 from typing import Any
 
 from Xlib import XK, X, display, error, xauth
+from Xlib.ext.xtest import fake_input
 
 from ...basics.errors import InputError
 from ...basics.frame import Area, Point
+from .presser import Pixel, Presser
 from .windows import STOP_KEY
 
 # Xlib prints to standard output, which belongs to `--json`, whenever a display needs no password.
@@ -77,6 +79,21 @@ class X11Windows:
                 size, corner = window.get_geometry(), self._root.translate_coords(window, 0, 0)
                 text = title.value if isinstance(title.value, str) else title.value.decode(errors="replace")
                 yield text, Area(corner.x, corner.y, size.width, size.height)
+
+
+class X11Presser(Presser):
+    """pyautogui waits for the server's answer to each event, and a busy one takes milliseconds."""
+
+    def button(self, pixel: Pixel, down: bool) -> None:
+        fake_input(self._gui.platformModule._display, X.MotionNotify, x=pixel[0], y=pixel[1])
+        fake_input(self._gui.platformModule._display, X.ButtonPress if down else X.ButtonRelease, X.Button1)
+
+    def key(self, name: str, down: bool) -> None:
+        system = self._gui.platformModule
+        fake_input(system._display, X.KeyPress if down else X.KeyRelease, system.keyboardMapping[name])
+
+    def flush(self) -> None:
+        self._gui.platformModule._display.flush()
 
 
 def _number(window: object) -> int:

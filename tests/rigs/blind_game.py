@@ -47,6 +47,8 @@ class Link:
     """The chance that a branch repeats the side of the last one, on top of the even chance."""
     least_gap_s: float = 0.0
     """The game ignores a tap that follows a chop sooner than this."""
+    one_a_frame: bool = False
+    """Of the taps that arrive within one frame, the game takes only the first."""
     polls: bool = False
     """The game sees only a tap that is down at one of its frames."""
     quirks: tuple = field(default=())
@@ -128,7 +130,7 @@ class BlindGame:
         link, rng, now_s, until_s = self.link, self._rng, self._now_s, self._until_s
         while self._taps and self._taps[0][0] <= now_s and now_s >= until_s["held taps"]:
             side = self._taps.popleft()[1]
-            if now_s - self._chopped_s >= link.least_gap_s:
+            if now_s - self._chopped_s >= max(link.least_gap_s, link.one_a_frame * TICK_S / 2):
                 self.machine.tap(0.5 + side / 4, 0.6)
                 self._chopped_s = now_s
         snapshot = self.machine.tick()
