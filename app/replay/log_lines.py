@@ -1,6 +1,6 @@
 """A moment as a line of a recording's log, and the loop's turn back from such a line."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 from ...basics.frame import Area, Frame
 from ...basics.side import Side
@@ -31,10 +31,12 @@ def line_of(moment: Moment) -> LogLine:
         }
         line |= {"raw": moment.raw_state, "state": moment.state, "chops": moment.chops, "in_flight": moment.in_flight}
         line["chance_of_right"] = moment.chance_of_right and round(moment.chance_of_right, 4)
+        if grid := moment.grid:
+            line |= {"grid": [round(value, 1) for value in astuple(grid)], "lift": round(moment.lift, 2)}
     if tap := moment.tap:
         line["tap"] = {"side": tap.side, "point": tap.point, "hold_s": tap.hold_s, "state": moment.tap_state}
     if tally := moment.ended:
-        line["ended"] = {"score": tally.score, "end": tally.end}
+        line["ended"] = {"score": tally.score, "end": tally.end, "chops_per_s": round(tally.chops_per_s, 2)}
     return line | ({"held": True} if moment.held else {})
 
 

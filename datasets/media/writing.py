@@ -20,7 +20,7 @@ class VideoWriter:
 
     def __init__(self, path: Path, size: tuple[int, int]) -> None:
         """Both sides must be even."""
-        options = {"movflags": "empty_moov+default_base_moof", "frag_duration": "400000", "flush_packets": "1"}
+        options = {"movflags": "empty_moov+default_base_moof", "frag_duration": "200000", "flush_packets": "1"}
         self._file = av.open(str(path), "w", "mp4", options)
         self._stream = self._file.add_stream("libx264", 60, {"preset": "ultrafast", "tune": "zerolatency", "crf": "23"})
         encoder = self._stream.codec_context

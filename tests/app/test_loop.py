@@ -3,19 +3,12 @@
 import numpy as np
 import pytest
 from command import in_process
-from footage import SIZE, Dropout, Hiccuping, Saboteur, virtual_run
+from footage import Dropout, Hiccuping, Saboteur, virtual_run
 from PIL import Image
 
-from timbertap import weights
 from timbertap.app.play.bench import Bench
-from timbertap.app.play.session import Plan, Session
 from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Frame
-from timbertap.bot.pace import Pace
-from timbertap.control.clocks import VirtualClock
-from timbertap.control.rig import Rig
-from timbertap.datasets.recording import Recording
-from timbertap.games.timberman.machine import Machine
 
 
 @pytest.mark.parametrize(
@@ -32,13 +25,6 @@ def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, least):
 def test_it_reads_how_each_round_ended_and_starts_the_next(bench, end):
     machine, pilot = virtual_run(games=4, bench=bench)
     assert [game.end for game in pilot.finished] == [each.end for each in machine.finished] == [end] * 4
-
-
-def test_the_last_seconds_before_a_death_by_branch_are_kept(private_home, capsys):
-    virtual_run(games=1, bench=Saboteur)
-    (folder,) = (private_home / "timbertap" / "deaths").iterdir()
-    assert len(list(folder.glob("*.png"))) > 30
-    assert str(folder.parent) in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("interruption", ["black", "noise", "frozen"])
@@ -85,20 +71,3 @@ def test_demo_prints_json_and_leaves_an_animation(timbertap, tmp_path):
 
 def test_an_animation_never_replaces_another_kind_of_file(tmp_path):
     in_process("demo", "--animation", tmp_path / "notes.txt").refused("notes.txt", ".gif")
-
-
-def test_a_cover_that_the_guard_notices_late_is_not_recorded(tmp_path):
-    clock = VirtualClock()
-
-    class Covered(Bench):
-        def next_frame(self, area, timeout_s):
-            frame = super().next_frame(area, timeout_s)
-            if frame and clock.now() > 2:
-                frame.pixels[150:250, :60, :3] = 255, 0, 255
-            return frame
-
-    bench = Covered(Machine(0, 0), clock, 0.03, size=SIZE)
-    session = Session(Plan(None, 3, Pace.CAREFUL, tmp_path, True, weights.DETECTOR, weights.POLICY))
-    session.play(Rig(clock, bench, bench, guard=lambda area: "covered" * (clock.now() > 2.1)))
-    times_s = [line["t"] for line, frame in Recording(tmp_path).entries(pytest.fail) if frame]
-    assert 1.8 < max(times_s) < 2

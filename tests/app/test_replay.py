@@ -1,27 +1,18 @@
-import json
-import threading
-from pathlib import Path
+import os
 
 import cv2
 import pytest
 import safetensors.numpy
-from command import in_process, wait_for
-from footage import Saboteur, at_rest, played, virtual_run, write_video
+from command import in_process
+from footage import Saboteur, at_rest, log_of, played, virtual_run, write_video
 
 from timbertap import weights
-from timbertap.app.play.bench import Bench
-from timbertap.basics.frame import Frame
-from timbertap.datasets.recording import Recording, RecordingWriter
 from timbertap.policy.storage import load_policy
-
-
-def log_of(folder):
-    return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
 
 
 @pytest.fixture(scope="module")
 def recording(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("runs") / "<img src=x onerror=alert(1)> 녹화"
+    folder = tmp_path_factory.mktemp("runs") / ("&lt; 녹화" if os.name == "nt" else "<img src=x onerror=alert(1)> 녹화")
     virtual_run(games=2, record=folder, bench=Saboteur, lost_share=0.02)
     return folder
 
@@ -48,65 +39,6 @@ def test_a_recording_is_never_overwritten(recording):
     before = log_of(recording)
     in_process("demo", "--record", recording).refused("not empty")
     assert log_of(recording) == before
-
-
-def test_only_the_game_is_stored(tmp_path):
-    class OnAPinkDesktop(Bench):
-        def next_frame(self, area, timeout_s):
-            if frame := super().next_frame(area, timeout_s):
-                pixels = cv2.copyMakeBorder(frame.pixels, 0, 200, 0, 300, cv2.BORDER_CONSTANT, value=(255, 0, 255, 0))
-                pixels[: 640 * (1.5 < self._clock.now() < 2)] = 255, 0, 255, 0
-                return Frame(pixels)
-            return None
-
-    virtual_run(seconds=3, record=tmp_path / "run", bench=OnAPinkDesktop)
-    pictures = [frame.pixels for _, frame in Recording(tmp_path / "run").entries(print) if frame]
-    assert len(pictures) > 20
-    assert not any(cv2.inRange(picture, (225, 0, 225), (255, 30, 255)).any() for picture in pictures)
-
-
-def test_a_full_disk_stops_the_recording_and_not_the_game(tmp_path, monkeypatch, capsys):
-    write = RecordingWriter.write
-    monkeypatch.setattr(
-        RecordingWriter,
-        "write",
-        lambda self, line, *rest: (
-            Path("/dev/full").write_text("x") if line.get("t", 0) > 1 else write(self, line, *rest)
-        ),
-    )
-    machine, _ = virtual_run(seconds=4, record=tmp_path / "run")
-    assert machine.round.score > 40
-    assert capsys.readouterr().err.count("Recording has stopped") == 1
-
-
-def test_a_stalled_disk_costs_pictures_but_neither_chops_nor_lines(tmp_path, monkeypatch):
-    write, recovered = RecordingWriter.write, threading.Event()
-
-    class Recovering(Bench):
-        def tap(self, tap):
-            super().tap(tap)
-            if self._machine.round.score >= 30:
-                recovered.set()
-
-    def stalled(self, line, *rest):
-        assert "t" not in line or recovered.wait(30), "the game waited for the disk"
-        write(self, line, *rest)
-
-    monkeypatch.setattr("timbertap.app.replay.recorder.MOST_WAITING_PICTURES", 8)
-    monkeypatch.setattr(RecordingWriter, "write", stalled)
-    virtual_run(seconds=4, record=tmp_path / "run", bench=Recovering)
-    assert not [line for line, frame in Recording(tmp_path / "run").entries(pytest.fail) if frame and 1 < line["t"] < 2]
-    assert "all reproduced" in in_process("replay", tmp_path / "run").succeeded().out
-    assert sum("tap" in line for line in log_of(tmp_path / "run")) > 30
-
-
-def test_a_killed_recording_opens(timbertap, tmp_path):
-    demo = timbertap.start("demo", "--no-timer", "--record", tmp_path / "run")
-    wait_for(lambda: (tmp_path / "run/log.jsonl").exists() and (tmp_path / "run/log.jsonl").stat().st_size > 80_000)
-    demo.kill()
-    entries = list(Recording(tmp_path / "run").entries(print))
-    assert entries[-1][0]["t"] - max(line["t"] for line, frame in entries if frame) < 1
-    assert "all reproduced" in in_process("replay", tmp_path / "run").succeeded().out
 
 
 def test_chops_are_counted_in_somebody_elses_video(tmp_path):

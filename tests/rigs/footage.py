@@ -1,5 +1,6 @@
 """Pictures, videos and recordings of the built-in game, with the truth about them."""
 
+import json
 from collections import deque
 from fractions import Fraction
 
@@ -66,6 +67,10 @@ def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.AUTO, t
     connection = bench(machine, clock, **{"delay_s": 0.03, "seed": seed, "size": SIZE} | link)
     session.play(Rig(clock, connection, connection))
     return machine, session.pilot
+
+
+def log_of(folder):
+    return [json.loads(line) for line in (folder / "log.jsonl").read_text().splitlines()]
 
 
 class Saboteur(Bench):
