@@ -2,26 +2,28 @@
 
 from random import Random
 
-from pygame import FRect, Rect, Surface, draw
+from pygame import BLEND_RGB_MULT, FRect, Rect, Surface, draw
 
 from ...games.art import widgets
-from ...games.art.paint import INK, UNIT, WHITE, any_colour, blank, blit_centred, faded, lettering, shade
+from ...games.art.paint import INK, UNIT, WHITE, any_colour, blank, blit_centred, faded, gradient, lettering, shade
 from .clutter import any_word
+
+BANNER, DIALOG, WINDOW = ((1.5, 4.5), (0.45, 1.3)), ((1.2, 4.5), (0.8, 4)), ((0.6, 4), (0.5, 3.5))
+"""The ranges of their widths and heights, in units. Only a window lies off centre."""
 
 
 def draw_cover(canvas: Surface, rng: Random, game: Rect, clutter: Surface) -> FRect:
     """Draw one anywhere over the game, and return its place."""
-    # A banner, a dialog, and a window that may lie anywhere: their widths and heights in units.
-    widths, heights = rng.choices((((1.5, 4.5), (0.45, 1.3)), ((1.2, 4), (0.8, 4)), ((0.6, 4), (0.5, 3.5))), (3, 3, 4))[
-        0
-    ]
+    widths, heights = rng.choice((BANNER, DIALOG, WINDOW))
     width, height = UNIT * rng.uniform(*widths), UNIT * rng.uniform(*heights)
-    x = game.centerx + rng.uniform(-10, 10) if widths[0] > 1 else rng.uniform(game.left, game.right)
+    x = game.centerx + rng.uniform(-10, 10) if widths != WINDOW[0] else rng.uniform(game.left, game.right)
     paper = rng.choice((WHITE, (232, 232, 232), (36, 37, 42), (0, 0, 0), *(any_colour(rng, 0) for _ in range(5))))
     panel, radius = blank(width, height), rng.choice((0, 0, 0, 4, 10, 24))
     draw.rect(panel, paper, panel.get_rect(), border_radius=radius)
+    if rng.random() < 0.2:
+        panel.blit(gradient(*panel.size, WHITE, shade(WHITE, -rng.uniform(0.1, 0.4))), special_flags=BLEND_RGB_MULT)
     ink = INK if sum(paper) > 380 else WHITE
-    content = rng.choices(("nothing", "text", "picture"), (3, 6, 2))[0]
+    content = rng.choices(("nothing", "text", "picture"), (4, 6, 2))[0]
     if content == "picture":
         panel.blit(clutter, (-rng.randint(0, clutter.width - panel.width), -rng.randint(0, 300)))
     if content == "text":

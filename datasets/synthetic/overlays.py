@@ -97,6 +97,12 @@ class Overlays:
             blit_centred(self._canvas, self._words(1.0), self._x, place.top + rng.uniform(0, 20))
         return place.bottom
 
+    def notices(self) -> None:
+        """Bare words over the tree and the ground, which some games show in place of a board."""
+        for _ in range(self._rng.randint(1, 4)):
+            y = self._foot_y - UNIT * self._rng.uniform(-0.8, 3.2)
+            blit_centred(self._canvas, self._words(self._rng.uniform(0.25, 0.55)), self._x, y)
+
     def play_button(self, under: float) -> None:
         rng = self._rng
         width, height = UNIT * rng.uniform(0.85, 1.45), UNIT * rng.uniform(0.5, 0.85)

@@ -27,7 +27,7 @@ LEAST_VISIBLE = 0.35
 SCREENS = {
     "play": 80,
     "start": 6,
-    "title": 7,
+    "title": 9,
     "dying": 9,
     "over": 13,
     "shop": 3,
@@ -36,7 +36,7 @@ SCREENS = {
     "no game": 5,
     "jumble": 8,
 }
-COVERED_SHARE, PIXELATED_SHARE = 0.17, 0.12
+COVERED_SHARE, PIXELATED_SHARE = 0.2, 0.12
 
 type Placed = tuple[Kind, FRect]
 
@@ -243,6 +243,8 @@ class Scenes:
                 overlays.play_button(max(under, foot_y - UNIT * rng.uniform(0.6, 3)))
         if screen == "start":
             overlays.prompts()
+        if rng.random() < {"over": 0.3, "play": 0.04, "start": 0.1}.get(screen, 0):
+            overlays.notices()
         if screen == "over":
             under = overlays.board() if rng.random() < 0.6 else foot_y - 2 * UNIT
             if rng.random() < 0.75:
