@@ -108,8 +108,13 @@ def _glimpses(detector: Detector, frame: Frame) -> Iterator[Box]:
     """Likely trunks, the large ones first: those passes are the cheap ones."""
     width = min(frame.area.height / 5.2, frame.area.width / 2.9)
     while width >= NARROWEST_TRUNK / 3:
-        lens = Lens.over(frame.area, TRUNK_PIXELS / width)
-        trunks = [box for box in lens.boxes(detector, lens.view(frame)) if box.kind is Kind.TRUNK]
+        trunks = [
+            box
+            for lens, own_part in Lens.tiles(frame.area, TRUNK_PIXELS / width)
+            for box in lens.boxes(detector, lens.view(frame))
+            if box.kind is Kind.TRUNK and own_part.contains((box.x, box.y))
+        ]
+        trunks.sort(key=lambda box: -box.confidence)
         yield from (trunk for trunk in trunks[:4] if 0.5 < trunk.width / width < 2)
         if width < NARROWEST_TRUNK * 1.3:
             return

@@ -1,6 +1,8 @@
 """Shows the detector a part of a frame at the scale on which it reads best."""
 
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -14,6 +16,9 @@ VIEW_WIDTH = 128
 BELOW_FOOT = 0.9
 """Units of ground in view, which take in the prompts and the play button."""
 
+TILE_SIDE, TILE_MARGIN = 1536, 96
+"""Pixels of a view. The detector needs about 60 bytes for each pixel, and recognises a trunk by what is around it."""
+
 
 @dataclass(frozen=True)
 class Lens:
@@ -26,6 +31,14 @@ class Lens:
         """All of an area, from its top left corner."""
         width, height = _whole_strides(area.width * scale), _whole_strides(area.height * scale)
         return cls(Area(area.left, area.top, round(width / scale), round(height / scale)), (width, height))
+
+    @classmethod
+    def tiles(cls, area: Area, scale: float) -> Iterator[tuple[Lens, Area]]:
+        """All of an area in views of a bounded size. Each comes with its own part, and sees a margin around it."""
+        side, margin = round(TILE_SIDE / scale), round(TILE_MARGIN / scale)
+        for top, left in itertools.product(range(area.top, area.bottom, side), range(area.left, area.right, side)):
+            seen = Area(left - margin, top - margin, side + 2 * margin, side + 2 * margin)
+            yield cls.over(seen.intersection(area), scale), Area(left, top, side, side)
 
     @classmethod
     def fitting(cls, area: Area, size: tuple[int, int]) -> Lens:

@@ -17,6 +17,7 @@ from timbertap.games.art.paint import pixels_of
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import Renderer
 from timbertap.games.timberman.themes import THEMES
+from timbertap.perception import lens
 from timbertap.perception.ending import read_ending
 from timbertap.perception.finder import find_game
 from timbertap.perception.reading import Screen
@@ -83,3 +84,14 @@ def test_dark_bushes_behind_the_tombstone_are_no_branch(detector, chops):
     frame = Frame(Renderer().pixels([machine.tick() for _ in range(45)][-1], (360, 640)))
     reading = Watcher(detector).look(frame).reading
     assert read_ending(reading, reading.grid) is Ending.TIMER
+
+
+def test_a_huge_picture_is_searched_in_tiles_and_a_game_on_their_seam_is_found(detector, monkeypatch):
+    monkeypatch.setattr(lens, "TILE_SIDE", 256)
+    sizes, detect = [], detector.detect
+    monkeypatch.setattr(detector, "detect", lambda view, *place: sizes.append(view.shape) or detect(view, *place))
+    picture, state, _ = next(at_rest(0, 1, (225, 400)))
+    for left in range(200, 520, 40):
+        desktop = np.pad(picture, ((left // 2, 600 - left // 2), (left, 1400 - left), (0, 0)))
+        assert find_game(detector, Frame(desktop)).state[1:] == state[1:]
+    assert np.max(sizes) <= 256 + 2 * lens.TILE_MARGIN + 32
