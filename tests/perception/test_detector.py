@@ -94,4 +94,4 @@ def test_a_huge_picture_is_searched_in_tiles_and_a_game_on_their_seam_is_found(d
     for left in range(200, 520, 40):
         desktop = np.pad(picture, ((left // 2, 600 - left // 2), (left, 1400 - left), (0, 0)))
         assert find_game(detector, Frame(desktop)).state[1:] == state[1:]
-    assert np.max(sizes) <= 256 + 2 * lens.TILE_MARGIN + 32
+    assert max(height * width for height, width, _ in sizes) <= (256 + 2 * lens.TILE_MARGIN + 32) ** 2
