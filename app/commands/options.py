@@ -9,17 +9,20 @@ from typing import Annotated, Literal
 import typer
 
 from ...basics.errors import InputError
+from ...basics.files import is_ours_to_replace
 from ...bot.pace import Pace
 from ...bot.rules import DeadlyRows
 from ...games.timberman.quirks import Quirk
 
 
 def ending_in(*suffixes: str) -> Callable[[Path | None], Path | None]:
-    """Checks the name of a file to be written, so that a slip cannot overwrite some other kind of file."""
+    """Checks the name of a file to be written, so that a slip cannot overwrite some other file."""
 
     def check(path: Path | None) -> Path | None:
         if path and path.suffix.lower() not in suffixes:
             raise InputError(f"{path} would be written as a {suffixes[0]} file: give a name that ends so.")
+        if path and not is_ours_to_replace(path):
+            raise InputError(f"{path} exists, and is not an earlier output of this kind: delete it or give a new name.")
         return path
 
     return check

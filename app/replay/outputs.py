@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ... import weights
 from ...basics.errors import InputError
-from ...basics.files import replacing
+from ...basics.files import MAKERS_MARK, replacing
 from ...basics.frame import Area
 from ...datasets.media.reading import files_of, is_picture
 from ...datasets.media.writing import VideoWriter
@@ -147,7 +147,7 @@ def _annotated_video(path: Path) -> Iterator[Callable[[Moment], None]]:
         writer.write(annotated(picture, lens.area, moment), played_s)
 
     with replacing(path) as partial:
-        writer = VideoWriter(partial, (width + PANEL_WIDTH, height))
+        writer = VideoWriter(partial, (width + PANEL_WIDTH, height), MAKERS_MARK)
         try:
             yield film
         finally:

@@ -10,6 +10,7 @@ import yaml
 
 from ...basics.ahead import map_ahead
 from ...basics.errors import InputError
+from ...basics.files import errors_naming
 from ...perception.boxes import CLASS_NAMES
 from .manifest import write_manifest
 from .metadata import without_metadata
@@ -25,7 +26,8 @@ def export_labels(dataset: Dataset, labels: list[Label], form: str, out: Path, r
         raise InputError(f"{out} is not empty, and an export never overwrites: give --out a new folder.")
     out = out.resolve()
     out.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".timbertap-", dir=out.parent) as scratch:
+    hidden = out.with_name(".timbertap-")
+    with errors_naming(out, hidden), tempfile.TemporaryDirectory(prefix=hidden.name, dir=out.parent) as scratch:
         folder = _made(Path(scratch, "export"))
         places = list({"yolo": _write_yolo, "coco": _write_coco, "voc": _write_voc}[form](labels, folder))
 

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +11,18 @@ import av
 import numpy as np
 from av.error import FFmpegError
 from av.video.reformatter import VideoReformatter
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, ImageSequence
 
 from ...basics.ahead import map_ahead
 from ...basics.errors import InputError
 from ...basics.frame import Frame, Pixels
 
-PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
-VIDEO_SUFFIXES = {".mp4", ".mkv", ".webm", ".gif", ".mov", ".m4v", ".avi"}
+_HEIF_SUFFIXES = {".heic", ".heif"}
+_ANIMATED_SUFFIXES = {".png", ".apng", ".webp", ".avif"}
+"""Such a file may hold a sequence. The further pictures of a JPEG, TIFF or HEIF file are previews or pages."""
+
+PICTURE_SUFFIXES = {".jpg", ".jpeg", ".jpe", ".jfif", ".bmp", ".tif", ".tiff"} | _HEIF_SUFFIXES | _ANIMATED_SUFFIXES
+VIDEO_SUFFIXES = {".mp4", ".mkv", ".webm", ".gif", ".mov", ".m4v", ".avi", ".3gp", ".flv", ".ts", ".mts", ".h264"}
 MOST_PIXELS = 40_000_000
 """An 8K screen has 33 million."""
 
@@ -51,6 +56,14 @@ def is_picture(path: Path) -> bool:
     return path.suffix.lower() in PICTURE_SUFFIXES
 
 
+def is_still(path: Path) -> bool:
+    """A picture, and no animation."""
+    if path.suffix.lower() in _ANIMATED_SUFFIXES:
+        with suppress(InputError), _opened(path) as picture:
+            return not getattr(picture, "is_animated", False)
+    return is_picture(path)
+
+
 def natural_order(path: Path) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(re.split(r"(\d+)", str(path).casefold()))]
 
@@ -59,15 +72,15 @@ def read_frames(files: list[Path], complain: Complain) -> Iterator[Frame]:
     """A bad file among others is complained of and passed over. If all are bad, the last complaint is raised."""
     time_s, any_read = 0.0, False
     # Two at a time, since a large PNG takes longer to decode than to read.
-    pictures = map_ahead(read_picture, filter(is_picture, files), threads=2)
-    for file in files:
+    stills = map_ahead(lambda file: read_picture(file) if is_still(file) else None, files, threads=2)
+    for file, still in zip(files, stills, strict=True):
         try:
-            if is_picture(file):
-                yield Frame(next(pictures).result(), time_s, file=file)
+            if (pixels := still.result()) is not None:
+                yield Frame(pixels, time_s, file=file)
                 time_s, any_read = time_s + PICTURE_PERIOD_S, True
                 continue
             start_s = time_s
-            for index, frame in enumerate(read_video(file, complain)):
+            for index, frame in enumerate(_read_animation(file) if is_picture(file) else read_video(file, complain)):
                 yield Frame(frame.pixels, start_s + frame.time_s, file=file, index=index)
                 time_s, any_read = start_s + frame.time_s + PICTURE_PERIOD_S, True
         except InputError as error:
@@ -78,17 +91,39 @@ def read_frames(files: list[Path], complain: Complain) -> Iterator[Frame]:
 
 def read_picture(path: Path) -> Pixels:
     """Upright, in BGR."""
+    with _opened(path) as picture:
+        ImageOps.exif_transpose(picture, in_place=True)
+        return _pixels_of(picture)
+
+
+def _read_animation(path: Path) -> Iterator[Frame]:
+    time_s = 0.0
+    with _opened(path) as animation:
+        for picture in ImageSequence.Iterator(animation):
+            yield Frame(_pixels_of(picture), time_s)
+            time_s += picture.info.get("duration", 0) / 1000 or PICTURE_PERIOD_S
+
+
+def _pixels_of(picture: Image.Image) -> Pixels:
+    if picture.mode.startswith("I;16"):  # Pillow would clip these to white, not scale them.
+        picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    pixels = (picture if picture.mode == "RGB" else picture.convert("RGB")).tobytes("raw", "BGR")
+    return np.frombuffer(pixels, np.uint8).reshape(picture.height, picture.width, 3)
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
+    if path.suffix.lower() in _HEIF_SUFFIXES:  # FFmpeg would give one tile of a phone's picture.
+        from pillow_heif import register_heif_opener
+
+        register_heif_opener()
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(path) as picture:
             _check_size(path, picture.size)
-            ImageOps.exif_transpose(picture, in_place=True)
-            if picture.mode.startswith("I;16"):  # Pillow would clip these to white, not scale them.
-                picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
-            pixels = (picture if picture.mode == "RGB" else picture.convert("RGB")).tobytes("raw", "BGR")
-            return np.frombuffer(pixels, np.uint8).reshape(picture.height, picture.width, 3)
+            yield picture
     except Image.DecompressionBombError as error:
         raise _too_large(path) from error
-    except (OSError, ValueError, SyntaxError) as error:
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{path} is not a readable picture: save it again as PNG or JPEG.") from error
 
 
@@ -102,14 +137,16 @@ def read_video(path: Path, complain: Complain) -> Iterator[Frame]:
             if not container.streams.video:
                 raise unreadable
             stream = container.streams.video[0]
-            _check_size(path, (stream.codec_context.width, stream.codec_context.height))
             promised_s, converter = _promised_s(container, stream), VideoReformatter()
+            pixel_shape = float(stream.sample_aspect_ratio or 1)
+            width, height = stream.codec_context.width, stream.codec_context.height
+            _check_size(path, _in_square_pixels(width, height, pixel_shape))
             try:
                 for decoded in container.decode(stream):
                     now_s = time_s + 1 / 30 if decoded.time is None else decoded.time
                     first_s = now_s if first_s is None else first_s
                     count, time_s = count + 1, now_s
-                    yield Frame(_upright(decoded, converter), now_s - first_s)
+                    yield Frame(_upright(decoded, pixel_shape, converter), now_s - first_s)
                 last_s = float(decoded.duration * decoded.time_base) if count and decoded.duration else 0  # pyright: ignore
                 damaged = promised_s - time_s - last_s > 0.25
             except FFmpegError:
@@ -134,12 +171,18 @@ def _promised_s(container: Any, stream: Any) -> float:  # noqa: ANN401
     return (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0
 
 
-def _upright(decoded: av.VideoFrame, converter: Any) -> Pixels:  # noqa: ANN401
+def _in_square_pixels(width: int, height: int, pixel_shape: float) -> tuple[int, int]:
+    """`pixel_shape` is a stored pixel's width over its height. Stretching, unlike squeezing, loses nothing."""
+    return round(width * max(1, pixel_shape)), round(height / min(1, pixel_shape))
+
+
+def _upright(decoded: av.VideoFrame, pixel_shape: float, converter: Any) -> Pixels:  # noqa: ANN401
     turns, step = round(decoded.rotation / 90) % 4, 1
-    width, height = (decoded.height, decoded.width) if turns % 2 else (decoded.width, decoded.height)
+    shown = _in_square_pixels(decoded.width, decoded.height, pixel_shape)
+    width, height = shown[::-1] if turns % 2 else shown
     while height > width and height // step > 1.5 * TALLEST_VIDEO:
         step *= 2
-    size = {"width": decoded.width // step, "height": decoded.height // step}
+    size = {"width": shown[0] // step, "height": shown[1] // step}
     pixels = converter.reformat(decoded, format="bgr24", interpolation="FAST_BILINEAR", **size).to_ndarray()
     return np.ascontiguousarray(np.rot90(pixels, turns)) if turns else pixels
 

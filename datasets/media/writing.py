@@ -9,7 +9,7 @@ import av
 import cv2
 from PIL import Image
 
-from ...basics.files import write_atomically
+from ...basics.files import MAKERS_MARK, write_atomically
 from ...basics.frame import Pixels
 
 _MILLISECOND = Fraction(1, 1000)
@@ -18,10 +18,11 @@ _MILLISECOND = Fraction(1, 1000)
 class VideoWriter:
     """H.264 in a fragmented MP4, which any player opens, and which a crash only cuts short."""
 
-    def __init__(self, path: Path, size: tuple[int, int]) -> None:
+    def __init__(self, path: Path, size: tuple[int, int], comment: str = "") -> None:
         """Both sides must be even."""
         options = {"movflags": "empty_moov+default_base_moof", "frag_duration": "200000", "flush_packets": "1"}
         self._file = av.open(str(path), "w", "mp4", options)
+        self._file.metadata["comment"] = comment
         self._stream = self._file.add_stream("libx264", 60, {"preset": "ultrafast", "tune": "zerolatency", "crf": "23"})
         encoder = self._stream.codec_context
         encoder.width, encoder.height = self.size = size
@@ -46,7 +47,9 @@ def write_gif(path: Path, pictures: Sequence[Pixels], period_s: float) -> None:
         Image.fromarray(picture[..., ::-1]).quantize(128, Image.Quantize.FASTOCTREE) for picture in pictures
     )
     data = io.BytesIO()
-    first.save(data, "GIF", save_all=True, append_images=rest, duration=round(period_s * 1000), loop=0)
+    first.save(
+        data, "GIF", save_all=True, append_images=rest, duration=round(period_s * 1000), loop=0, comment=MAKERS_MARK
+    )
     write_atomically(path, data.getvalue())
 
 

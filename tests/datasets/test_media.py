@@ -5,10 +5,13 @@ import zlib
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
 from command import in_process
 from footage import at_rest, write_video
 from PIL import Image
+
+from timbertap.datasets.media.reading import read_video
 
 TRUTHS = list(at_rest(0, 5))
 PICTURES = [picture for picture, _, _ in TRUTHS]
@@ -29,7 +32,7 @@ def turned_by_exif(picture, path):
     as_image(picture).rotate(90, expand=True).save(path, "JPEG", exif=exif, quality=90)
 
 
-def as_gif(path):
+def as_animation(path):
     first, *rest = map(as_image, PICTURES)
     first.save(path, save_all=True, append_images=rest, duration=100)
 
@@ -50,7 +53,10 @@ def changing_size(path):
         ("소리.MP4", lambda path: write_video(path, PICTURES, sound=True)),
         ("vp8.webm", lambda path: write_video(path, PICTURES, "libvpx")),
         ("resized.h264", changing_size),
-        ("loop.gif", as_gif),
+        ("squeezed.mp4", lambda path: write_video(path, [each[:, ::2].copy() for each in PICTURES], pixel_shape=2)),
+        ("loop.gif", as_animation),
+        ("loop.webp", as_animation),
+        ("loop.png", as_animation),
     ],
 )
 def test_videos(tmp_path, name, save):
@@ -67,6 +73,19 @@ def test_a_folder_of_every_kind_of_picture(tmp_path):
     for stray in (".DS_Store", "._장면1.png", "notes.txt"):
         (tmp_path / stray).write_bytes(b"\0\1")
     assert states_in(tmp_path) == STATES
+
+
+def test_a_folder_of_what_phones_and_browsers_save(tmp_path):
+    pillow_heif.from_pillow(as_image(PICTURES[0])).save(tmp_path / "1.HEIC", tile_size=256)
+    as_image(PICTURES[1]).save(tmp_path / "2.avif", speed=10)
+    as_image(PICTURES[2]).save(tmp_path / "3.jfif")
+    as_animation(tmp_path / "4.webp")
+    assert states_in(tmp_path) == STATES[:3] + STATES
+
+
+def test_a_video_is_given_in_square_pixels(tmp_path):
+    video = write_video(tmp_path / "a.mp4", [PICTURES[0][::2].copy()], pixel_shape="1/2")
+    assert next(read_video(video, pytest.fail)).pixels.shape == PICTURES[0].shape
 
 
 def test_one_bad_picture_is_named_and_the_rest_are_read(tmp_path):

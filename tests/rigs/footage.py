@@ -38,7 +38,7 @@ def at_rest(seed, count, size=SIZE):
         yield cv2.cvtColor(renderer.pixels(snapshot, size), cv2.COLOR_BGRA2BGR), machine.round.state, snapshot.player
 
 
-def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, sound=False):
+def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, sound=False, pixel_shape=1):
     with av.open(str(path), "w") as file:
         stream = file.add_stream(codec, 60, {"preset": "ultrafast"} if codec == "libx264" else {"deadline": "realtime"})
         stream.codec_context.time_base = Fraction(1, 1000)
@@ -46,6 +46,7 @@ def write_video(path, pictures, codec="libx264", times_ms=None, rotation=0, soun
         for index, picture in enumerate(pictures):
             if index == 0:
                 stream.codec_context.height, stream.codec_context.width = picture.shape[:2]
+                stream.codec_context.sample_aspect_ratio = Fraction(pixel_shape)
                 stream.set_display_rotation(rotation)
             frame = av.VideoFrame.from_ndarray(picture, "bgr24")
             frame.pts, frame.time_base = times_ms[index] if times_ms else round(index * 1000 / 60), Fraction(1, 1000)
