@@ -25,7 +25,7 @@ LEAST_VISIBLE = 0.35
 """The share of a box that must be in the picture for it to be labelled."""
 
 SCREENS = {
-    "play": 80,
+    "play": 90,
     "start": 6,
     "title": 9,
     "dying": 9,
@@ -131,7 +131,7 @@ class Scenes:
         lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
         # In some games he may stand in front of a branch.
         stands_clear = screen in ("play", "start", "title") and lift < 0.5 and rng.random() < (0.9 if is_usual else 0.5)
-        rows = self._branch_sides(side if stands_clear else 0, crowded=rng.random() < (0.1 if is_usual else 0.5))
+        rows = self._branch_sides(side if stands_clear else 0, crowded=rng.random() < (0.15 if is_usual else 0.6))
         if screen in ("dying", "over") and rng.random() < 0.5:
             rows[:2] = side, 0
         elif chopping and is_usual and lift == 0 and rng.random() < 0.35:
@@ -172,7 +172,7 @@ class Scenes:
     def _branch_sides(self, free_side: int, crowded: bool) -> list[int]:
         """From the ground up. A `crowded` tree may have branches in adjacent rows."""
         rng = self._rng
-        density, rows = rng.choice((0.82, 0.82, 0.82, 0.5, 0.5, 0.2)), [rng.choice((0, 0, 1))]
+        density, rows = rng.choice((0.82, 0.82, 0.82, 0.82, 0.5, 0.5, 0.2)), [rng.choice((0, 0, 1))]
         for _ in range(13):
             rows.append(rng.choice((-1, 1)) if (crowded or not rows[-1]) and rng.random() < density else 0)
         return [0 if rows[1] == free_side else rows[1], *rows[2:]]

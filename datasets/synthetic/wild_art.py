@@ -35,13 +35,13 @@ class Pool[Art]:
 
 def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
     """Most have the proportions of the original game. A row is never higher than UNIT, nor a trunk wider."""
-    usual = rng.random() < 0.6
+    usual = rng.random() < 0.57
     branch = rng.choice(
         (
             *BRANCHES,
             *["leafy"] * (14 if usual else 1),
             "slab",
-            *(["pipe"] if usual else ["sprig", "sprig", "block", "slab", "slab"]),
+            *(["pipe"] if usual else ["sprig", "sprig", "sprig", "block", "block", "slab", "slab"]),
         )
     )
     row_widths = rng.uniform(0.68, 0.78) if usual else rng.choice((rng.uniform(0.5, 1.1), rng.uniform(0.8, 2)))
@@ -143,11 +143,11 @@ def _add_undergrowth(backdrop: Surface, rng: Random, colours: tuple[Colour, ...]
 
 
 def wild_character(rng: Random) -> characters.Character:
-    build = rng.choice((*characters.BUILDS, "block", "block", "block", "round", "cone"))
+    build = rng.choice((*characters.BUILDS, "block", "block", "block", "round", "cone", "stick"))
     dark = rng.random() < (0.6 if build == "stick" else 0.12)
     shirt, creature = shade(any_colour(rng), -0.85 * dark), dark or rng.random() < 0.2
     height = UNIT * (rng.uniform(0.7, 1.35) if rng.random() < 0.85 else rng.uniform(0.45, 0.75))
-    slim = build == "stick" or rng.random() < 0.3
+    slim = build == "stick" or rng.random() < 0.35
     style = characters.CharacterStyle(
         shirt=shirt,
         trousers=shade(shirt, -0.2) if creature else any_colour(rng),

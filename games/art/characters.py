@@ -90,7 +90,7 @@ class Character:
 
 def _draw_stick_figure(style: CharacterStyle, rng: Random) -> Surface:
     width, height = style.size
-    body, pen = blank(width + 4, height + 4), rng.randint(1, 4)
+    body, pen = blank(width + 4, height + 4), rng.choice((1, 1, 2, 2, 3, 4))
     x, radius, hip = body.width / 2, min(width / 2, height * style.head_share / 2.5), height * rng.uniform(0.58, 0.72)
     draw.circle(body, style.shirt, (x, radius + 2), radius, rng.choice((0, pen, pen)))
     draw.line(body, style.shirt, (x, 2 * radius), (x, hip), pen)

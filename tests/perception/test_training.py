@@ -13,7 +13,7 @@ from timbertap.datasets.synthetic.scenes import Scenes
 from timbertap.perception.boxes import CLASS_NAMES, Box, Kind
 from timbertap.perception.detector import Detector
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.torch]
 torch = pytest.importorskip("torch")
 
 from timbertap.perception.training.job import Job  # noqa: E402
