@@ -126,7 +126,7 @@ class Scenes:
             # One that touches the trunk is easily taken for a branch.
             place = x + rng.choice((-1, 1)) * UNIT * rng.uniform(0.6, 1.2) - 12, foot_y - UNIT * rng.uniform(1.5, 4.5)
             draw_cloud(canvas, rng, place, shade(any_colour(rng), rng.uniform(0.7, 1)))
-        is_usual = wild_art.has_usual_rows(tree)
+        is_usual = wild_art.is_like_the_original(tree)
         side, chopping = rng.choice((-1, 1)), screen in ("play", "dying") and rng.random() < 0.85
         lift = rng.choice((0, 0, 0, 0, rng.random(), rng.random(), rng.uniform(0, 3))) if chopping else 0
         # In some games he may stand in front of a branch.
@@ -137,7 +137,7 @@ class Scenes:
         elif chopping and is_usual and lift == 0 and rng.random() < 0.35:
             # The hardest to read: a branch in one of the two lowest rows, where the logs fly.
             rows[:3] = rng.choice(((-side, 0, rng.choice((-1, 0, 1))), (0, -side, 0)))
-        elif screen == "play" and not is_usual and rng.random() < 0.25:
+        elif screen == "play" and not is_usual and rng.random() < 0.3:
             rows[0] = rng.choice((side, side, -side))
         labels = self._draw_tree(canvas, tree, rows, x, foot_y, lift)
         if game.width > 5 * UNIT and rng.random() < 0.5:

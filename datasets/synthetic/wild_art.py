@@ -41,7 +41,7 @@ def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
             *BRANCHES,
             *["leafy"] * (14 if usual else 1),
             "slab",
-            *(["pipe"] if usual else ["sprig", "sprig", "sprig", "block", "block", "slab", "slab"]),
+            *(["pipe", "slab"] if usual else ["sprig", "sprig", "sprig", "block", "block", "slab", "slab"]),
         )
     )
     row_widths = rng.uniform(0.68, 0.78) if usual else rng.choice((rng.uniform(0.5, 1.1), rng.uniform(0.8, 2)))
@@ -70,8 +70,9 @@ def wild_tree(rng: Random, bark: Colour, leaves: Colour) -> trees.Tree:
     return trees.Tree(style, rng)
 
 
-def has_usual_rows(tree: trees.Tree) -> bool:
-    return 0.67 < tree.row_height / tree.width < 0.79
+def is_like_the_original(tree: trees.Tree) -> bool:
+    """Other trees are drawn under other rules: branches in adjacent rows, and behind the player."""
+    return 0.67 < tree.row_height / tree.width < 0.79 and tree.branch_shape not in ("slab", "block")
 
 
 def wild_world(rng: Random) -> tuple[Surface, trees.Tree]:

@@ -103,6 +103,7 @@ class Tree:
 
     def __init__(self, style: TreeStyle, rng: Random) -> None:
         self.width, self.row_height, self._drop = style.width, style.row_height, style.branch_drop
+        self.branch_shape = style.branch
         self.log = draw_log(style, rng)
         self.stump = draw_stump(style, self.log, rng)
         right = draw_branch(style, rng)
