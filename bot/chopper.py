@@ -34,7 +34,7 @@ class Chopper:
         self._shield, self._urgency = Shield(self.tracker), Urgency()
         self._lost_before_burst = self._explained_losses = self._changes = self._idle_pictures = self._sent = 0
         self._predicted = 0.0
-        self._suspects_loss = self._has_read_again = False
+        self._suspects_loss = self._has_read_again = self._was_short = False
         self.is_lively = False
         """The picture moves by itself, so one that stands still is frozen. Some games draw only when tapped."""
         self.guessed_chop: int | None = None
@@ -56,6 +56,9 @@ class Chopper:
         if self._mode is Mode.WATCH:
             tracker.see(view)
             return
+        # Taps that missed a picture which should have shown them were held, and may have only just landed.
+        is_after_taps = view.after_taps
+        view = view._replace(after_taps=is_after_taps and not self._was_short)
         pacer.note_new_picture(view.time_s)
         count = self.counter.read(view, tracker, twice=self._is_overdue or before.lost > self._explained_losses)
         self._track(view, count)
@@ -64,6 +67,9 @@ class Chopper:
         if tracker.best.limit > before.limit and before.lost > 0 and before.landed:
             pacer.note_stall()
         self._settle_taps()
+        if self.counter.awaits_anchor and view.score is not None and not tracker.in_flight:
+            self.counter.anchor(view.score, tracker.best.landed)
+        self._was_short = is_after_taps and tracker.best.landed < tracker.best.limit
         self._rules.is_proven |= self.guessed_chop is not None and tracker.best.landed > self.guessed_chop
         self._urgency.see(view.timer, view.time_s, is_waiting=self._is_overdue or tracker.still_s > T.longest_fall_s)
         self._idle_pictures = 0 if tracker.in_flight else self._idle_pictures + 1
@@ -81,7 +87,8 @@ class Chopper:
             return None
         # A burst with a missing tap has to end before the spacing can learn from it.
         has_lost = tracker.best.lost > self._lost_before_burst
-        if tracker.in_flight and (one_at_a_time or has_lost or (self._is_overdue and not pacer.spacing.proven)):
+        ends_burst = has_lost or (self._is_overdue and not pacer.spacing.proven)
+        if tracker.in_flight and (one_at_a_time or ends_burst or self.counter.awaits_anchor):
             return None
         state = tracker.best.state(tracker.best.limit)
         deadly = rules.deadly_rows(state, may_guess=not tracker.in_flight and (tracker.crowded or self._has_read_again))

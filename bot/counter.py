@@ -8,8 +8,8 @@ from ..perception.tracking.tracker import Count, Tracker
 from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall, by_age
 
-MOST_ANCHORS = 3
-"""A counter that has had to be found again this often counts something else than chops, or is misread."""
+MOST_ANCHORS, ANCHOR_CHOPS = 3, 10
+"""A counter that has slipped this often, each time within so many chops, counts something else than chops."""
 
 
 class Counter:
@@ -17,8 +17,9 @@ class Counter:
         self._fall = fall
         self._zero: int | None = None
         """What it showed when the tracker had counted no chop."""
-        self._proven = self._shown = self._anchors = 0
-        self._believed_s, self._seen_s, self._interval_s = float("-inf"), float("-inf"), FRAME_S
+        self._proven = self._shown = self._anchors = self._anchored_at = 0
+        self._believed_s = self._read_s = self._seen_s = float("-inf")
+        self._interval_s = FRAME_S
         # A long gap between pictures may be time that the game ran unseen, or a picture that is falling behind. So
         # each chop has two ages: by the real clock, and by one that counts no gap as longer than usual.
         self._slow_s = 0.0
@@ -28,15 +29,23 @@ class Counter:
     def score(self) -> int | None:
         return None if self._zero is None else self._zero + self._shown
 
+    @property
+    def awaits_anchor(self) -> bool:
+        """It is being read, but has yet to be matched to the tracker's count."""
+        return self._zero is None and self._anchors < MOST_ANCHORS and self._seen_s - self._read_s < T.usual_fall_s
+
+    def anchor(self, score: int, landed: int) -> None:
+        """While no tap is in flight."""
+        self._zero, self._anchors, self._believed_s = score - landed, self._anchors + 1, self._seen_s
+        self._proven = self._shown = self._anchored_at = landed
+
     def read(self, view: View, tracker: Tracker, twice: bool = False) -> Count | None:
         """Where a tap may be missing, one misreading could pass for its chop. So then a chop has to show `twice`."""
         best, now_s = tracker.best, view.time_s
         gap_s, self._seen_s = now_s - self._seen_s, now_s
         self._interval_s += T.forgetting * (min(gap_s, 2 * self._interval_s) - self._interval_s)
         self._slow_s += min(gap_s, self._interval_s)
-        if self._zero is None and view.score is not None and not tracker.in_flight and self._anchors < MOST_ANCHORS:
-            self._zero, self._anchors = view.score - best.landed, self._anchors + 1
-            self._proven = self._shown = best.landed
+        self._read_s = self._read_s if view.score is None else now_s
         if self._zero is None:
             return None
         # A count only rises, and by at most the taps in flight and those that were given up.
@@ -45,7 +54,7 @@ class Counter:
             self._proven = min(shown, self._shown) if twice and not view.after_taps else shown
             return self._count(self._believe(shown, now_s), 0, view.after_taps)
         if view.score is not None and now_s - self._believed_s > T.settle_s:
-            self._zero = None
+            self._zero, self._anchors = None, self._anchors * (self._proven < self._anchored_at + ANCHOR_CHOPS)
         # Over a few unread pictures, what is known of the earlier chops still tells the most.
         is_recent = now_s - self._believed_s < T.usual_fall_s and self._zero is not None
         return self._count(0, max(0, best.limit - self._shown), after_taps=False) if is_recent else None

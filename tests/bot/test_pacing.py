@@ -24,9 +24,9 @@ def test_no_link_is_bad_enough_to_kill_at_the_careful_pace(seed, actor):
 @with_and_without_a_counter
 @pytest.mark.parametrize("screenshot_s", [0, 0.3], ids=["stream", "screenshots"])
 def test_no_hiccup_kills(counter, screenshot_s, actor):
-    link = Link(hiccups=0.02, counter=counter, screenshot_s=screenshot_s)
+    link = Link(hiccups=0.05, counter=counter, screenshot_s=screenshot_s)
     games = [BlindGame(link, seed, Pace.AUTO, actor) for seed in range(3)]
-    assert [game.play(200).end for game in games] == [None] * 3
+    assert [game.play(300).end for game in games] == [None] * 3
     assert sum(game.hiccups for game in games) > 12
 
 
