@@ -14,17 +14,8 @@ from blind_game import BlindGame, Link, hostile_link
 from timbertap.bot.pace import Pace
 from timbertap.perception.tracking.tuning import TUNING
 
-OFF = {
-    "cut_unseen": 0,
-    "early_cost": 0,
-    "falling_cost": 0,
-    "moving_cost": 0,
-    "steepest": 1,
-    "lossy_margin": TUNING.margin,
-    "overdue_cost": 0,
-    "impatient_at": 1e9,
-}
-LINKS, CHOPS = 16, 200
+OFF = {"cut_unseen": 0, "falling_cost": 0, "moving_cost": 0, "overdue_cost": 0, "impatient_at": 1e9, "tempering": 1}
+LINKS, CHOPS = 16, 400
 
 
 def measure() -> list[str]:
@@ -33,7 +24,7 @@ def measure() -> list[str]:
     for links, pace in (
         (map(hostile_link, range(LINKS)), Pace.CAREFUL),
         ([Link()] * 4, Pace.CAREFUL),
-        ([Link(0.1)] * 4, Pace.FLAT_OUT),
+        ([Link(0.1)] * 10, Pace.FLAT_OUT),
     ):
         games = [BlindGame(replace(link, counter=0), seed, pace).play(CHOPS) for seed, link in enumerate(links)]
         rate = sum(game.score for game in games) / sum(game.played_s for game in games)

@@ -4,7 +4,7 @@ from typing import NamedTuple, Protocol
 
 from ..basics.side import Side, State
 from ..perception.tracking.evidence import View
-from ..perception.tracking.tracker import Count, Hints, Motion, Tracker
+from ..perception.tracking.tracker import Count, Motion, Tracker
 from ..perception.tracking.tuning import TUNING as T
 from .counter import Counter
 from .fall import by_age
@@ -64,6 +64,8 @@ class Chopper:
         self._track(view, count)
         if view.after_taps and count is None and not pacer.has_stalled:
             tracker.conclude()
+        if tracker.best.landed > before.landed:
+            pacer.note_chop()
         if tracker.best.limit > before.limit and before.lost > 0 and before.landed:
             pacer.note_stall()
         self._settle_taps()
@@ -87,7 +89,7 @@ class Chopper:
             return None
         # A burst with a missing tap has to end before the spacing can learn from it.
         has_lost = tracker.best.lost > self._lost_before_burst
-        ends_burst = has_lost or (self._is_overdue and not pacer.spacing.proven)
+        ends_burst = has_lost or pacer.trial_is_sent or (self._is_overdue and not pacer.spacing.proven)
         if tracker.in_flight and (one_at_a_time or ends_burst or self.counter.awaits_anchor):
             return None
         state = tracker.best.state(tracker.best.limit)
@@ -119,15 +121,15 @@ class Chopper:
         return self._wants_speed and not self._suspects_loss
 
     def _track(self, view: View, count: Count | None) -> None:
-        tracker, pacer = self.tracker, self._pacer
+        tracker = self.tracker
         if count:
-            tracker.see(view, Hints(count))
+            tracker.see(view, count)
             # A tap is given up only after a long wait, by which time those behind it would have killed.
             self._suspects_loss |= self._is_overdue
             if tracker.sees_position and not view.after_taps:
                 self.counter.learn(tracker.best.position)
         elif self._pace is Pace.CAREFUL or view.after_taps:
-            tracker.see(view, Hints(too_young=pacer.too_young(view.time_s)))
+            tracker.see(view)
         else:
             self._track_by_taps(view)
 
@@ -137,9 +139,7 @@ class Chopper:
         ages = by_age(pacer.taps_s, view.time_s)
         predicted, last = self._sent - fall.lag(ages), self._predicted
         is_trusted = self._wants_speed and fall.spread < T.trusted_spread and self.counter.score is None
-        motion = Motion(predicted - last, fall.spread) if is_trusted else None
-        # To doubt a young chop is safe only while every tap in flight is doubted too.
-        tracker.see(view, Hints(motion=motion, too_young=0 if self._wants_speed else pacer.too_young(view.time_s)))
+        tracker.see(view, motion=Motion(predicted - last, fall.spread) if is_trusted else None)
         self._predicted = predicted
         if tracker.sees_position:
             self._suspects_loss |= T.smoothest + 2 * fall.spread < min(1, tracker.best.lag - fall.lag(ages))
@@ -149,10 +149,10 @@ class Chopper:
         tracker, pacer, best = self.tracker, self._pacer, self.tracker.best
         if best.landed == best.limit:
             pacer.note_all_landed(sure=not tracker.in_flight)
-        # The first tap may only give the window the keyboard, or find the game not yet started. That teaches nothing.
-        is_first, timer = not best.landed, self._urgency.timer
-        is_pressed = is_first or (timer is not None and timer < T.last_reserve)
-        tracker.write_off(pacer.lateness(best.limit - best.landed, is_pressed))
+        # The first tap may only give the window the keyboard, or find the game not yet started.
+        # So it is not waited for, and its loss teaches nothing.
+        is_first = not best.landed
+        tracker.write_off(pacer.lateness(best.limit - best.landed, timer=0 if is_first else self._urgency.timer))
         if tracker.best.lost > best.lost:
             (pacer.drop_burst if is_first else pacer.note_loss)()
         if is_first or not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.

@@ -51,7 +51,8 @@ class Counter:
         # A count only rises, and by at most the taps in flight and those that were given up.
         most = best.limit + min(max(0, best.lost), T.most_in_flight)
         if view.score is not None and self._proven <= (shown := view.score - self._zero) <= most:
-            self._proven = min(shown, self._shown) if twice and not view.after_taps else shown
+            is_doubted = (twice or shown > best.limit) and not view.after_taps
+            self._proven = min(shown, self._shown) if is_doubted else shown
             return self._count(self._believe(shown, now_s), 0, view.after_taps)
         if view.score is not None and now_s - self._believed_s > T.settle_s:
             self._zero, self._anchors = None, self._anchors * (self._proven < self._anchored_at + ANCHOR_CHOPS)

@@ -29,7 +29,7 @@ class Fall:
     def __init__(self) -> None:
         self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), _USUAL_SHARES
         self._frames = 0
-        self.spread = T.steepest
+        self.spread = T.roughest
         """The usual error of `lag`."""
 
     def lag(self, chops_by_age: np.ndarray) -> float:

@@ -25,11 +25,11 @@ class Pacer:
         self._longest_s = first_delay_s
         self._burst_gaps_s: deque[float] = deque(maxlen=AGES)
         # Taps age on a clock that runs only while the picture moves: behind a frozen one they may well have landed.
-        self._picture_time_s = self._interval_s = 0.0
+        self._picture_time_s = self._interval_s = self._landed_s = 0.0
         self._pictured_s = -math.inf
         self._sent: deque[float] = deque(maxlen=2 * T.most_in_flight)
         self._timing = False
-        self._losses_since_stall = T.losses_per_stall
+        self._losses, self._losses_since_stall = 0, T.losses_per_stall
 
     @property
     def due_s(self) -> float:
@@ -46,6 +46,11 @@ class Pacer:
         return T.delay_margin * self._longest_s + T.delay_padding_s
 
     @property
+    def trial_is_sent(self) -> bool:
+        """A doubtful gap is tried on two taps. The game can ignore only the second, and a hiccup holds both."""
+        return self.spacing.is_trial and len(self._burst_gaps_s) > 1
+
+    @property
     def has_stalled(self) -> bool:
         return self._losses_since_stall < T.losses_per_stall
 
@@ -54,18 +59,13 @@ class Pacer:
         """How many of the last taps are younger than the longest recent delay."""
         return sum(self._picture_time_s - sent_s <= self._longest_s for sent_s in self._sent)
 
-    def lateness(self, missing: int, is_pressed: bool) -> list[float]:
-        """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up.
-
-        `is_pressed` says that a long wait cannot be afforded, or would be in vain.
-        """
-        slack_s = self._patience_s(missing, is_pressed) - self._longest_s
-        return [(self._picture_time_s - sent_s - self._longest_s) / slack_s for sent_s in self._sent]
-
-    def too_young(self, now_s: float) -> int:
-        """How many taps were sent well within the shortest delay, so that no picture can show them yet."""
-        soonest_s = min(self._delays_s, default=0) / T.delay_margin
-        return sum(now_s - tap_s < soonest_s for tap_s in self.taps_s)
+    def lateness(self, missing: int, timer: float | None) -> list[float]:
+        """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up."""
+        slack_s = self._patience_s(missing, timer) - self._longest_s
+        # Held taps land one after another, so none is given up within a delay of the last chop that showed.
+        since_chop_s = self._picture_time_s - self._landed_s + slack_s
+        ages_s = (min(since_chop_s, self._picture_time_s - sent_s) for sent_s in self._sent)
+        return [(age_s - self._longest_s) / slack_s for age_s in ages_s]
 
     def note_tap(self, now_s: float, firm: bool) -> None:
         self.hold_s = FIRM_HOLD_S if firm else self.spacing.hold_s
@@ -80,17 +80,22 @@ class Pacer:
             self._losses_since_stall = 0  # A link that holds pictures may hold taps too.
         self._interval_s, self._pictured_s = min(1.0, now_s - self._pictured_s), now_s
 
+    def note_chop(self) -> None:
+        """One has shown. If even the last tap was sent long before, the link has held it."""
+        self._landed_s = self._picture_time_s
+        usual_s = T.delay_margin * (self.delay_s or math.inf) + T.delay_padding_s
+        if self._sent and self._landed_s - self._sent[-1] > usual_s:
+            self._losses_since_stall = 0
+
     def note_all_landed(self, sure: bool) -> None:
         """The last tap gives a delay, unless the tracker's own doubts took up the time."""
         if self._timing and sure:
-            delay_s = self._picture_time_s - self._sent[-1]
-            if delay_s > T.delay_margin * (self.delay_s or math.inf) + T.delay_padding_s:
-                self._losses_since_stall = 0
-            self._note_delay(delay_s)
+            self._note_delay(self._picture_time_s - self._sent[-1])
         self._timing = False
 
     def note_loss(self) -> None:
         self._timing = False
+        self._losses += not self.spacing.is_trial
         self._losses_since_stall += 1
 
     def note_stall(self) -> None:
@@ -109,16 +114,14 @@ class Pacer:
         self._sent.clear()
         self._timing, self._pictured_s = False, -math.inf
 
-    def _patience_s(self, missing: int, is_pressed: bool) -> float:
+    def _patience_s(self, missing: int, timer: float | None) -> float:
         """To give up on a tap that then lands can kill, and to wait costs only timer. So wait out a whole hiccup,
-        unless loss is the likelier cause on a link that has not been seen to hold taps."""
-        if missing <= self.on_time or is_pressed:
+        unless the bar is nearly empty, or one tap's loss is expected on a link that has not been seen to hold any."""
+        is_pressed = timer is not None and timer < T.last_reserve
+        expects_loss = self.spacing.is_trial or (timer is not None and self._losses >= T.proving_losses)
+        if missing <= self.on_time or is_pressed or (missing == 1 and expects_loss and not self.has_stalled):
             return self.late_s
-        is_loss = (
-            not self.has_stalled
-            and self.spacing.chance_of_losing(missing, self._burst_gaps_s or [1], self.hold_s) > T.likely_loss
-        )
-        return self.late_s + (0 if is_loss else T.hiccup_s - T.delay_padding_s)
+        return self.late_s + T.hiccup_s - T.delay_padding_s
 
     def _note_delay(self, delay_s: float) -> None:
         self._delays_s.append(min(delay_s, self.late_s, T.hiccup_s / T.delay_margin))

@@ -26,17 +26,20 @@ _STEEPNESS = np.array([8, 0.7])[:, None, None, None]
 """How fast losses grow as the gap falls short: sharply in a game that rests after a chop, and gently in one that
 takes one tap a frame, where only two taps in the same frame clash."""
 
-_GAP_CHANCES = np.array([0.55, *[0.2 / 4] * 4, *[0.25 / 39] * 39])
+_GAP_CHANCES = np.array([0.52, *(0.09 * 0.7 ** np.arange(43) + 0.18 / 43)])
 """Most games take any pace. Of the rest, many take one tap a frame, and so need a little over that."""
 
 _PRIOR = (
     np.full_like(_STEEPNESS, 1 / len(_STEEPNESS))
     * np.where(_POLLS, 0.3, 0.7)
-    * np.array([0.9, 0.08, 0.02])[:, None]
+    * np.array([0.95, 0.047, 0.003])[:, None]
     * _GAP_CHANCES
 )
 _FORGETTING = 1e-4
 _TRUST_IN_MEMORY = 0.8
+_SURE = 0.95
+_TRIAL_LOSS = 0.08
+"""A gap is on trial while the game is expected to ignore this share of taps at it."""
 
 
 class Spacing:
@@ -47,6 +50,8 @@ class Spacing:
         self.gap_s, self.hold_s = float(_GAPS_S[0]), BRIEF_HOLD_S
         self.proven = False
         """The gap is all but surely enough."""
+        self.is_trial = True
+        """The game may well ignore taps at this gap."""
 
     def recall(self, gap_s: float) -> None:
         """From an earlier run. The first taps are still quick, since slow ones could never show it to be wrong."""
@@ -54,10 +59,6 @@ class Spacing:
         weights[abs(_GAPS_S - gap_s).argmin()] += _TRUST_IN_MEMORY * (len(_GAPS_S) - 1)
         weights[0] = 1
         self._belief = self._belief * weights / (self._belief * weights).sum()
-
-    def chance_of_losing(self, count: int, gaps_s: Sequence[float], hold_s: float) -> float:
-        """That a given `count` of a burst's taps are lost."""
-        return float((self._belief * (1 - self._taken(gaps_s, hold_s)) ** count).sum())
 
     def learn(self, gaps_s: Sequence[float], hold_s: float, lost: int) -> None:
         """From a burst of taps: the time before each, how long they stayed down, and how many were lost."""
@@ -73,7 +74,9 @@ class Spacing:
         if self._belief[:, 1].sum() > 0.5 or self.gap_s > 2 * FIRM_HOLD_S:
             self.gap_s = max(self.gap_s, 2 * 1.08 * FRAME_S)
             self.hold_s = min(self.gap_s / 2, FIRM_HOLD_S)
-        self.proven = bool(enough[_GAPS_S.searchsorted(self.gap_s, "right") - 1] > 0.95)
+        self.proven = bool(enough[_GAPS_S.searchsorted(self.gap_s, "right") - 1] > _SURE)
+        ignored = 1 - self._taken([self.gap_s], self.hold_s) / (1 - _OTHER_LOSSES)
+        self.is_trial = bool((self._belief * ignored).sum() > _TRIAL_LOSS)
 
     def _taken(self, gaps_s: Sequence[float], hold_s: float) -> np.ndarray:
         shortfalls = 1 - np.array(gaps_s)[:, None] / _GAPS_S

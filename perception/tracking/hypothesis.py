@@ -90,7 +90,7 @@ def follow(parent: Hypothesis, move: Transition, rows: list[RowLikelihood], sett
                 min(most, max(right * right_ratio / total, min(right, least_risk))),
             )
     unsent = max(0, landed - parent.limit)
-    speed = min(1.0, parent.speed + T.steepest, max(0, position - parent.position) / move.frames)
+    speed = min(1.0, max(0, position - parent.position) / move.frames)
     log_likelihood = parent.log_likelihood - move.cost + math.log(likelihood)
     limit, lost = parent.limit + unsent, parent.lost - unsent
     return Hypothesis(log_likelihood, position, landed, limit, lost, tuple(slots), speed, parent.overdue)
@@ -99,10 +99,10 @@ def follow(parent: Hypothesis, move: Transition, rows: list[RowLikelihood], sett
 def survivors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     """The likely ones, best first and with a log-likelihood of 0. Those that say the same thing are merged."""
     hypotheses.sort(key=lambda each: -each.log_likelihood)
-    top, margin = hypotheses[0].log_likelihood, T.lossy_margin if hypotheses[0].lost > 0 else T.margin
+    top = hypotheses[0].log_likelihood
     merged: dict[object, Hypothesis] = {}
     for each in hypotheses:
-        if each.log_likelihood < top - margin or len(merged) == T.most_hypotheses:
+        if each.log_likelihood < top - T.margin or len(merged) == T.most_hypotheses:
             break
         account = each.limit - each.landed, each.landed - each.position > T.on_line, each.state(each.landed)
         each = each._replace(log_likelihood=each.log_likelihood - top)

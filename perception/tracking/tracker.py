@@ -37,18 +37,6 @@ class Count(NamedTuple):
     """The chops so old that they must have fallen in full."""
 
 
-class Hints(NamedTuple):
-    """What is known of a frame apart from its branches."""
-
-    counted: Count | None = None
-    motion: Motion | None = None
-    too_young: int = 0
-    """The newest this many taps can hardly show yet."""
-
-
-NO_HINTS = Hints()
-
-
 class Tracker:
     def __init__(self, knows_taps: bool = True) -> None:
         """Without `knows_taps`, as in somebody else's video, a chop may land at any time."""
@@ -56,7 +44,7 @@ class Tracker:
         self._hypotheses = [Hypothesis(0, 0, 0, 0, 0, ())]
         self._time_s: float | None = None
         self._span = self._resting_position = 0.0
-        self._jerkiness, self._measured_frames, self._crowded_until = T.steepest, 0, -1
+        self._jerkiness, self._measured_frames, self._crowded_until = T.roughest, 0, -1
         self.still_s = 0.0
         """How long the tree has stood where it is."""
 
@@ -118,7 +106,7 @@ class Tracker:
         """Read the tree afresh. Taps in flight stay in flight."""
         self._hypotheses, self.still_s = [self._afresh(0)], 0.0
 
-    def see(self, view: View, hints: Hints = NO_HINTS) -> None:
+    def see(self, view: View, count: Count | None = None, motion: Motion | None = None) -> None:
         elapsed_s = T.debris_look_s if self._time_s is None else view.time_s - self._time_s
         # A frame that comes late is followed by one that comes early and has moved further than it seems.
         self._time_s, self._span = view.time_s, max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
@@ -128,7 +116,7 @@ class Tracker:
             measured = 0.0  # Before the first tap the tree is at rest, though a first grid may not quite fit it.
         # Speed is only believed between measured positions: a guessed one would feed on itself.
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
-        best, (count, motion, _), crowded, children = self.best, hints, self.crowded, []
+        best, crowded, children = self.best, self.crowded, []
         self._is_counted = count is not None
         predicted = count.most_sunk if count else best.position + motion.rows if motion else None
         if measured is None and (model := count or motion):  # The tree may stand higher, with a branch still hidden.
@@ -139,9 +127,13 @@ class Tracker:
             # Whoever only watches risks nothing by reading through the debris.
             settled = has_rested or (view.after_taps and not (self.in_flight or falling)) or not self._knows_taps
             rows = row_likelihoods(view, phase, clear_height, settled, low_weight)
-            for parent in (*self._hypotheses, self._afresh(-T.afresh_cost)):
+            # Taps that never show may have been miscounted, and a tree at rest is easy to read again.
+            doubts_count = has_rested and best.overdue and not count
+            for parent in (*self._hypotheses, self._afresh(-T.afresh_cost / (1 + doubts_count))):
                 for move in (
-                    _counted_moves(parent, phase, frames, count) if count else self._moves(parent, phase, frames, hints)
+                    _counted_moves(parent, phase, frames, count)
+                    if count
+                    else self._moves(parent, phase, frames, motion)
                 ):
                     move = move._replace(cost=move.cost + T.falling_cost * falling)
                     children.append((parent.log_likelihood, follow(parent, move, rows, settled, crowded)))
@@ -166,19 +158,17 @@ class Tracker:
         best = self.best
         return Hypothesis(log_likelihood, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
 
-    def _moves(self, parent: Hypothesis, phase: float, frames: float, hints: Hints) -> list[Transition]:
+    def _moves(self, parent: Hypothesis, phase: float, frames: float, motion: Motion | None) -> list[Transition]:
         """Each position at this phase to which the tree may have sunk, with the cost of what is odd about it."""
-        _, motion, too_young = hints
         slack = T.on_line if self._measured_frames > 1 else 0.55
         lowest = max(parent.position - slack, math.floor(parent.position + T.on_line / 2) - T.on_line)
         first, moves = math.ceil(max(lowest, min(parent.landed - 1 + T.on_line / 2, parent.position)) - phase), []
         # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
         for base in range(first, max(first + ROWS, parent.limit + 1) if parent.slots else first + 1):
             advance, shown = base + phase - parent.position, math.ceil(base + phase - T.on_line)
-            unsent = shown - parent.limit
-            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span)
-            cost += T.surprise_cost * max(0, unsent) * self._knows_taps
-            cost += T.early_cost * (0 >= unsent > max(-too_young, parent.landed - parent.limit))
+            # With taps overdue the picture may be lagging, and can catch up at a bound.
+            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span) * (not parent.overdue)
+            cost += T.surprise_cost * max(0, shown - parent.limit) * self._knows_taps
             if moves and cost - parent.log_likelihood > T.afresh_cost:
                 break
             if motion:

@@ -57,8 +57,6 @@ class Tuning:
     """For each chop that no tap explains."""
     impossible_cost: float = 6.0
     """For each row by which the tree outruns one row a frame, or disagrees with the counter."""
-    early_cost: float = 4.0
-    """For a chop that shows sooner than any tap has."""
     falling_cost: float = 0.3
     moving_cost: float = 0.1
     """For each row. It breaks the tie in `L . L . L .`."""
@@ -66,8 +64,8 @@ class Tuning:
     count_weight: float = 0.7
     smoothest: float = 0.15
     """Rows by which even the smoothest fall strays, in a frame, from what was predicted."""
-    steepest: float = 0.4
-    """The most by which a frame raises the speed: a jump between two frames says little about the next."""
+    roughest: float = 0.4
+    """The same for a fall that has yet to be measured."""
     forgetting: float = 0.03
     """Of running averages, for each frame."""
     longest_fall_s: float = 0.3
@@ -80,7 +78,6 @@ class Tuning:
 
     # Which hypotheses are kept.
     margin: float = 8.0
-    lossy_margin: float = 11.0
     most_hypotheses: int = 12
     overdue_cost: float = 2.0
     impatient_at: float = 3.0
@@ -104,8 +101,8 @@ class Tuning:
     delay_margin: float = 1.5
     delay_padding_s: float = 0.25
     """A tap is late after `delay_margin` times the longest recent delay, and this."""
-    likely_loss: float = 0.015
-    """Taps that go missing this often by loss alone are given up as soon as they are late."""
+    proving_losses: int = 2
+    """So many lost taps are waited out in full before the link counts as one that loses them."""
     losses_per_stall: int = 20
     """Once a link has held a tap, it takes this many losses to make the bot impatient again."""
     last_reserve: float = 0.12

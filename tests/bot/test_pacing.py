@@ -7,6 +7,7 @@ import pytest
 from blind_game import BlindGame, Link, hostile_link, play_blind
 
 from timbertap.bot.pace import Pace
+from timbertap.bot.pacer import Pacer
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.quirks import Quirk
 from timbertap.perception.tracking.tuning import TUNING
@@ -28,6 +29,25 @@ def test_no_hiccup_kills(counter, screenshot_s, actor):
     games = [BlindGame(link, seed, Pace.AUTO, actor) for seed in range(3)]
     assert [game.play(300).end for game in games] == [None] * 3
     assert sum(game.hiccups for game in games) > 12
+
+
+@with_and_without_a_counter
+def test_no_hiccup_kills_in_an_untimed_game_that_loses_fast_taps(counter, actor):
+    link = Link(0.04, jitter=0.5, hiccups=0.02, counter=counter, has_bar=False, one_a_frame=True)
+    games = [BlindGame(link, seed, Pace.AUTO, actor) for seed in (0, 9, 10)]
+    assert [game.play(100).end for game in games] == [None] * 3
+    assert sum(game.sent for game in games) > 306
+
+
+def test_held_taps_that_land_one_by_one_are_not_given_up_half_way():
+    pacer = Pacer(first_delay_s=0.1)
+    pacer.note_new_picture(0)
+    pacer.note_tap(0, firm=False)
+    pacer.note_tap(0.02, firm=False)
+    for frame in range(1, 60):
+        pacer.note_new_picture(frame / 60)
+    pacer.note_chop()
+    assert max(pacer.lateness(missing=1, timer=0.5)) < 1
 
 
 @with_and_without_a_counter

@@ -43,6 +43,7 @@ class Link:
     counter: float = 1.0
     """The share of frames in which the score is read."""
     wrong_scores: float = 0.0
+    has_bar: bool = True
     stripes: float = 0.0
     """The chance that a branch repeats the side of the last one, on top of the even chance."""
     least_gap_s: float = 0.0
@@ -91,7 +92,13 @@ class Eyes:
             self._false.append((rng.randint(1, link.error_frames), box))
         score = snapshot.score + rng.choice((-2, -1, 1, 2, 6, 60)) * (rng.random() < link.wrong_scores)
         score, timer = score if rng.random() < link.counter else None, snapshot.timer + rng.gauss(0, 0.005)
-        return View([*found, *(box for _, box in self._false)], CLEAR_HEIGHT, 0, score=score, timer=timer)
+        return View(
+            [*found, *(box for _, box in self._false)],
+            CLEAR_HEIGHT,
+            0,
+            score=score,
+            timer=timer if link.has_bar else None,
+        )
 
 
 class BlindGame:
@@ -122,7 +129,8 @@ class BlindGame:
                 after_taps = bool(self.link.screenshot_s) and self._tapped_s < arrived[-1].time_s
                 changed, self._shown_s = any(view.changed for view in arrived), self._now_s
                 self.chopper.see(arrived[-1]._replace(time_s=self._now_s, changed=changed, after_taps=after_taps))
-            if choice := self.chopper.choose(self._now_s + 1e-9):
+            # As the pilot does, while it measures the rows.
+            if choice := self.chopper.choose(self._now_s + 1e-9, one_at_a_time=self.sent < 2):
                 self._send(choice.side)
         return game
 
