@@ -49,7 +49,7 @@ def problems_among(label: Label, footage: Footage, own: Sequence[Problem]) -> It
         off = sum(lattice.miss(box.y - other.y) > ON_A_ROW * 1.5 for other in branches)
         if off > (len(branches) - 1) / 2:
             yield Problem("a branch lies between the rows of the others", box)
-    if not lattice.has_adjacent_branches:
+    if lattice.adjacent_is_rare:
         for one, other in itertools.combinations(branches, 2):
             if lattice.are_adjacent(one, other):
                 yield Problem("two branches are in adjacent rows, which is rare in this game", max(one, other, key=_y))

@@ -37,7 +37,8 @@ class LabelLattice:
     row_height: float
     resting_y: float | None
     """The middle of some row while the tree is at rest. None if it was hardly ever at rest."""
-    has_adjacent_branches: bool
+    adjacent_is_rare: bool
+    """False also while the frames are too few to tell."""
 
     def miss(self, distance: float) -> float:
         """Rows by which a distance is not a whole number of rows."""
@@ -98,4 +99,5 @@ def fit_lattice(frames: Sequence[Sequence[Box]]) -> LabelLattice | None:
     resting_y = float(np.angle(phases[best]) / (2 * np.pi) * height) if abs(phases[best]) > _AT_REST else None
     rows = LabelLattice(height, resting_y, False)
     crowded = sum(any(itertools.starmap(rows.are_adjacent, itertools.combinations(tree, 2))) for tree in trees)
-    return LabelLattice(height, resting_y, crowded >= max(2, _USUAL_SHARE * len(trees)))
+    is_rare = len(trees) >= 2 * FEWEST_FRAMES and crowded < max(2, _USUAL_SHARE * len(trees))
+    return LabelLattice(height, resting_y, is_rare)

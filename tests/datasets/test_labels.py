@@ -15,6 +15,7 @@ from footage import SIZE, at_rest, played, write_video
 from timbertap.basics.frame import Frame
 from timbertap.basics.side import Side
 from timbertap.datasets.labels.footage import GUESSED, Footage
+from timbertap.datasets.labels.lattice import fit_lattice
 from timbertap.datasets.labels.meaning import detected
 from timbertap.datasets.labels.splits import split
 from timbertap.datasets.labels.store import Dataset, Label, Origin, id_of
@@ -119,6 +120,13 @@ def test_the_labels_are_checked_against_each_other(blocks, change, problem):
     found = problems_in(blocks)
     assert {name for name, _ in found} == {victim.origin.name}
     assert any(problem in text for _, text in found)
+
+
+@pytest.mark.parametrize(("spaced", "is_rare"), [(3, False), (12, True)])
+def test_it_takes_many_frames_to_call_adjacent_branches_rare(spaced, is_rare):
+    trees = [(1, 3, 6)] * spaced + [(1, 2, 4)]
+    frames = [[Box(Kind.BRANCH, 0, 50 * row, 60, 50 * row + 30) for row in rows] for rows in trees]
+    assert fit_lattice(frames).adjacent_is_rare is is_rare
 
 
 def test_the_truth_does_not_pass_through_the_bots_grid(blocks):
