@@ -60,7 +60,8 @@ class Chopper:
         is_after_taps = view.after_taps
         view = view._replace(after_taps=is_after_taps and not self._was_short)
         pacer.note_new_picture(view.time_s)
-        count = self.counter.read(view, tracker, twice=self._is_overdue or before.lost > self._explained_losses)
+        may_miss_tap = self._is_overdue or before.lost > self._explained_losses
+        count = self.counter.read(view, tracker, 0 if may_miss_tap else before.limit - pacer.too_young(view.time_s))
         self._track(view, count)
         if view.after_taps and count is None and not pacer.has_stalled:
             tracker.conclude()

@@ -39,8 +39,8 @@ class Counter:
         self._zero, self._anchors, self._believed_s = score - landed, self._anchors + 1, self._seen_s
         self._proven = self._shown = self._anchored_at = landed
 
-    def read(self, view: View, tracker: Tracker, twice: bool = False) -> Count | None:
-        """Where a tap may be missing, one misreading could pass for its chop. So then a chop has to show `twice`."""
+    def read(self, view: View, tracker: Tracker, expected: int) -> Count | None:
+        """One misreading could pass for a chop. So a count above the `expected` one has to show twice."""
         best, now_s = tracker.best, view.time_s
         gap_s, self._seen_s = now_s - self._seen_s, now_s
         self._interval_s += T.forgetting * (min(gap_s, 2 * self._interval_s) - self._interval_s)
@@ -51,7 +51,7 @@ class Counter:
         # A count only rises, and by at most the taps in flight and those that were given up.
         most = best.limit + min(max(0, best.lost), T.most_in_flight)
         if view.score is not None and self._proven <= (shown := view.score - self._zero) <= most:
-            is_doubted = (twice or shown > best.limit) and not view.after_taps
+            is_doubted = shown > expected and not view.after_taps
             self._proven = min(shown, self._shown) if is_doubted else shown
             return self._count(self._believe(shown, now_s), 0, view.after_taps)
         if view.score is not None and now_s - self._believed_s > T.settle_s:

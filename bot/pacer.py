@@ -6,7 +6,7 @@ from statistics import median
 
 from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall
-from .spacing import FIRM_HOLD_S, Spacing
+from .spacing import FIRM_HOLD_S, JITTER_S, Spacing
 
 FIRST_DELAY_S, FIRST_LOCAL_DELAY_S = 0.8, 0.15
 """The longest that is expected before any tap has shown: over a link, and in a window of this computer."""
@@ -26,14 +26,14 @@ class Pacer:
         self._burst_gaps_s: deque[float] = deque(maxlen=AGES)
         # Taps age on a clock that runs only while the picture moves: behind a frozen one they may well have landed.
         self._picture_time_s = self._interval_s = self._landed_s = 0.0
-        self._pictured_s = -math.inf
+        self._pictured_s = self._beat_s = -math.inf
         self._sent: deque[float] = deque(maxlen=2 * T.most_in_flight)
         self._timing = False
         self._losses, self._losses_since_stall = 0, T.losses_per_stall
 
     @property
     def due_s(self) -> float:
-        return self.taps_s[-1] + self.spacing.gap_s
+        return self._beat_s + self.spacing.gap_s
 
     @property
     def delay_s(self) -> float | None:
@@ -67,10 +67,17 @@ class Pacer:
         ages_s = (min(since_chop_s, self._picture_time_s - sent_s) for sent_s in self._sent)
         return [(age_s - self._longest_s) / slack_s for age_s in ages_s]
 
+    def too_young(self, now_s: float) -> int:
+        """How many taps were sent well within the shortest delay, so that no picture can show them yet."""
+        soonest_s = min(self._delays_s, default=0) / T.delay_margin
+        return sum(now_s - tap_s < soonest_s for tap_s in self.taps_s)
+
     def note_tap(self, now_s: float, firm: bool) -> None:
         self.hold_s = FIRM_HOLD_S if firm else self.spacing.hold_s
         self._burst_gaps_s.append(min(1.0, now_s - self.taps_s[-1]))
         self.taps_s.append(now_s)
+        # Reading a frame often makes a tap a little late. The next keeps the beat, or that would add up.
+        self._beat_s = max(self.due_s, now_s - JITTER_S / 2)
         self._sent.append(self._picture_time_s + self._credit_s(now_s))
         self._timing = True
 

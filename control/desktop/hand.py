@@ -85,6 +85,7 @@ class Hand:
         # No game can tell a brief hold from none, and under load it would stretch into the next tap's frame.
         hold_s = tap.hold_s if tap.hold_s > FRAME_S / 2 else 0
         time.sleep(max(0, self._pressed_s + tap.gap_s - time.perf_counter()))
+        self._pressed_s = time.perf_counter()
         press(True)
         try:
             if hold_s:
@@ -94,6 +95,5 @@ class Hand:
         finally:
             press(False)
             self._presser.flush()
-            self._pressed_s = time.perf_counter() - hold_s
             if (pointer := self._presser.pointer) not in self._pointers:  # Scaling may round it to another pixel.
                 self._pointers.append(pointer)
