@@ -10,7 +10,6 @@ from timbertap.bot.pace import Pace
 from timbertap.bot.pacer import Pacer
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.quirks import Quirk
-from timbertap.perception.tracking.evidence import View
 from timbertap.perception.tracking.tuning import TUNING
 
 pytestmark = pytest.mark.slow
@@ -85,14 +84,19 @@ def test_the_count_is_the_games_through_losses_stalls_and_misreadings(seed, acto
 
 def test_one_misreading_does_not_prove_taps_that_are_too_young_to_show(actor):
     blind = BlindGame(Link(delay_s=0.3), 0, policy=actor)
-    blind.play(20)
-    tracker, now_s = blind.chopper.tracker, blind.pacer.taps_s[-1]
-    while blind.chopper.choose(now_s := now_s + 0.02):
-        pass
-    landed = tracker.best.landed
-    assert tracker.best.limit > landed
-    blind.chopper.see(View([], 4.3, now_s, score=tracker.best.limit))
-    assert tracker.best.landed < tracker.best.limit
+    see, tracker, misread = blind.chopper.see, blind.chopper.tracker, []
+
+    def see_too_much(view):
+        limit = tracker.best.limit
+        if limit > 20 and not misread and view.time_s - blind.pacer.taps_s[-1] < 0.02:
+            see(view._replace(score=limit))
+            misread.append(limit - tracker.best.landed)
+        else:
+            see(view)
+
+    blind.chopper.see = see_too_much
+    assert blind.play(60).end is None
+    assert misread[0] > 0
 
 
 def test_auto_is_careful_while_that_holds_the_timer_and_then_outlasts_it(actor):
