@@ -94,7 +94,8 @@ class Chopper:
         if tracker.in_flight and (one_at_a_time or ends_burst or self.counter.awaits_anchor):
             return None
         state = tracker.best.state(tracker.best.limit)
-        deadly = rules.deadly_rows(state, may_guess=not tracker.in_flight and (tracker.crowded or self._has_read_again))
+        is_at_rest = not tracker.in_flight and tracker.best.lag < T.on_line
+        deadly = rules.deadly_rows(state, may_guess=is_at_rest and (tracker.crowded or self._has_read_again))
         side = self._policy.choose(deadly.for_policy(state))
         if side is None or (self._mode is Mode.PLAY and not self._shield.allows(side, deadly, self._is_trusting)):
             return None

@@ -1,8 +1,10 @@
-"""Games with adjacent branches, which kill by one row alone. From pixels, on the virtual clock."""
+"""Games with adjacent branches, which kill by one row alone."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
+from blind_game import Link, play_blind
 from footage import SIZE
 
 from timbertap.app.play.bench import Bench
@@ -21,23 +23,37 @@ from timbertap.games.timberman.rules import Round
 from timbertap.perception.watcher import Watcher
 
 
+def crowded(deadly_row):
+    class Crowded(Round):
+        def chop(self, side):
+            self.player, cut = side, self.rows[0]
+            if self.rows[6 - deadly_row] == side:
+                self.end = Ending.BRANCH
+                return None
+            self._grow()
+            self.score += 1
+            return cut
+
+        def _grow(self):
+            self.rows.append(self._rng.choice((-1, 0, 1)))
+
+    return Crowded
+
+
+@pytest.mark.parametrize("seed", [0, 9])
+@pytest.mark.parametrize(
+    "link", [Link(0.05), Link(0.05, confidence=(0.3, 0.6), missed_boxes=0.3)], ids=["sure", "faint"]
+)
+def test_a_crowded_tree_that_jumps_is_not_taken_to_be_falling(monkeypatch, link, seed):
+    monkeypatch.setattr(machines, "Round", crowded(5))
+    game, _ = play_blind(replace(link, falls=False), 40, seed)
+    assert (game.end, game.score) == (None, 40)
+
+
 @pytest.fixture
 def play(monkeypatch, detector, actor):
     def play(deadly_row, seconds, **options):
-        class Crowded(Round):
-            def chop(self, side):
-                self.player, cut = side, self.rows[0]
-                if self.rows[6 - deadly_row] == side:
-                    self.end = Ending.BRANCH
-                    return None
-                self._grow()
-                self.score += 1
-                return cut
-
-            def _grow(self):
-                self.rows.append(self._rng.choice((-1, 0, 1)))
-
-        monkeypatch.setattr(machines, "Round", Crowded)
+        monkeypatch.setattr(machines, "Round", crowded(deadly_row))
         clock, machine, pilot = VirtualClock(), machines.Machine(0, drain=0), Pilot(actor, Setup(**options))
         bench = Bench(machine, clock, 0.03, size=SIZE)
         Loop(Rig(clock, bench, bench), Watcher(detector), pilot).run(lambda: clock.now() > seconds)

@@ -44,6 +44,9 @@ class Link:
     """The share of frames in which the score is read."""
     wrong_scores: float = 0.0
     has_bar: bool = True
+    falls: bool = True
+    """Otherwise the tree jumps to its next place."""
+    confidence: tuple = (0.6, 1)
     stripes: float = 0.0
     """The chance that a branch repeats the side of the last one, on top of the even chance."""
     least_gap_s: float = 0.0
@@ -81,10 +84,10 @@ class Eyes:
     def view(self, snapshot):
         link, rng, found = self._link, self._rng, []
         for row, side in enumerate(snapshot.rows):
-            height = row + snapshot.lift
+            height = row + snapshot.lift * link.falls
             missed = 0.2 if height > CLEAR_HEIGHT + 0.1 else link.clear_misses
             if side and height < 5.3 and rng.random() >= (link.missed_boxes if height < DEBRIS_HEIGHT else missed):
-                found.append(Measurement(height + rng.gauss(0, 0.03), Side(side), rng.uniform(0.6, 1)))
+                found.append(Measurement(height + rng.gauss(0, 0.03), Side(side), rng.uniform(*link.confidence)))
         self._false = [(frames - 1, box) for frames, box in self._false if frames > 1]
         while rng.random() < link.false_boxes / link.error_frames:
             height = rng.choice((rng.uniform(-0.3, 2.4), rng.randrange(3)))
