@@ -146,7 +146,8 @@ def read_screen(boxes: list[Box], trunk: Box | None, timed: bool = True) -> Read
     safe = button if button and not any(box.contains(button.x, button.y) for box in (*menus, *covers)) else None
     if figure.kind is Kind.TOMBSTONE:
         return replace(play, screen=Screen.OVER, doubt="game over", play_button=safe)
-    if safe and sure(Kind.LOGO) and not menus:
+    # Button and player already speak for a title screen, so a faint logo is enough.
+    if safe and any(box.kind is Kind.LOGO for box in near) and not menus:
         return replace(play, screen=Screen.OTHER, doubt="the title screen", play_button=safe)
     if button or any(menu not in covers for menu in menus):
         return replace(play, screen=Screen.OTHER, doubt="a menu or dialog lies over the game")
