@@ -38,9 +38,13 @@ type LogLine = dict[str, Any]
 
 class Picture(NamedTuple):
     pixels: Pixels
-    """At `picture_size`."""
+    """At any scale. A recording stores them at `picture_size`."""
     area: Area
     """What it shows of the source."""
+
+    def as_frame(self, time_s: float) -> Frame:
+        """At the place and size that it had in the source."""
+        return Frame(np.asarray(cv2.resize(self.pixels, self.area[2:]), np.uint8), time_s, self.area[:2])
 
 
 class NoPicture(StrEnum):
@@ -58,7 +62,24 @@ def picture_size(area: Area) -> tuple[int, int]:
 
 
 def is_recording(path: Path) -> bool:
-    return (path / LOG).is_file() or (path / _NOTES).is_file()
+    return _log_in(path).is_file()
+
+
+def recordings_in(path: Path) -> list[Path]:
+    """A recording itself, or those under a folder. A recording's own deaths are part of it."""
+    if is_recording(path):
+        return [path]
+    folders = (each for each in path.glob("[!.]*/") if not each.is_symlink())
+    return [found for folder in folders for found in recordings_in(folder)]
+
+
+def count_frames(folder: Path) -> int:
+    with _log_in(folder).open("rb") as log:
+        return sum(b'"sight"' in line for line in log)
+
+
+def _log_in(folder: Path) -> Path:
+    return folder / LOG if (folder / LOG).is_file() else folder / _NOTES
 
 
 class RecordingWriter:
@@ -107,8 +128,8 @@ def write_death(folder: Path, round_number: int, lines: Sequence[tuple[LogLine, 
 class Recording:
     def __init__(self, folder: Path) -> None:
         self.folder, self.policy = folder, folder / POLICY
-        self._is_notes = not (folder / LOG).is_file()
-        self.log = folder / (_NOTES if self._is_notes else LOG)
+        self.log = _log_in(folder)
+        self._is_notes = self.log.name == _NOTES
         self.header: LogLine = {FORMAT_KEY: 1, "round": None}
         if not self._is_notes:
             self.header = next(self._lines(lambda _: None), {})
@@ -118,22 +139,20 @@ class Recording:
             raise InputError(f"{folder} is in recording format {version}: upgrade timbertap to open it.")
 
     @property
+    def other_program(self) -> str | None:
+        """The one that wrote it, unless that is this one."""
+        written_by = str(self.header.get("program", "0.1.0"))
+        return None if written_by == program() else written_by
+
+    @property
     def is_death(self) -> bool:
         """It holds only the end of a round."""
         return "round" in self.header
 
-    def count_frames(self) -> int:
-        with self.log.open("rb") as log:
-            return sum(b'"sight"' in line for line in log)
-
     def entries(self, complain: Complain, pictures: bool = True) -> Iterator[tuple[LogLine, Frame | None]]:
-        """Each line after the header, with its picture at the place and size that it had in the source."""
+        """Each line after the header, with its picture as a frame of the source."""
         for line, picture in self.pictured(complain, pictures):
-            if picture is None:
-                yield line, None
-            else:
-                pixels = np.asarray(cv2.resize(picture.pixels, picture.area[2:]), np.uint8)
-                yield line, Frame(pixels, line["t"], picture.area[:2])
+            yield line, picture and picture.as_frame(line.get("t", 0))
 
     def pictured(self, complain: Complain, pictures: bool = True) -> Iterator[tuple[LogLine, Picture | None]]:
         """Each line after the header, with its picture as it is stored."""

@@ -26,7 +26,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # Windows gets the tests that need neither torch nor these, and some of its own.
 LINUX_FIXTURES = {"display", "adb_world", "browser", "wheel", "unity_python"}
 LINUX_FILES = "control/test_desktop.py", "perception/test_training.py", "policy/*", "test_layout.py", "test_privacy.py"
-LINUX_FILES += "app/test_label_page.py", "app/test_label_capture.py", "test_wine.py"
+LINUX_FILES += "app/test_label_page.py", "app/test_report_page.py", "app/test_label_capture.py", "test_wine.py"
 collect_ignore_glob = LINUX_FILES if sys.platform == "win32" else ["control/test_win32.py"]
 
 

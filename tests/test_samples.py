@@ -11,7 +11,8 @@ SAMPLES = Path(__file__).with_name("samples")
 
 def test_a_version_1_recording(tmp_path):
     said = in_process("replay", SAMPLES / "recording-1", "--video", tmp_path / "a.mp4").succeeded()
-    assert "recorded taps" in said.out
+    assert "Round 1: 6 chops" in said.out
+    assert "damaged" not in said.out + said.err
     assert "cut off" not in said.err
     lines = in_process("replay", SAMPLES / "recording-1", "--json").lines
     assert len(lines) == (SAMPLES / "recording-1/log.jsonl").read_text().count('"sight"')

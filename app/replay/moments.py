@@ -8,15 +8,26 @@ from ...basics.side import Side, State
 from ...basics.tap import Tap
 from ...bot.loop import Turn
 from ...bot.pilot import Pilot
-from ...bot.rounds import RoundTally
+from ...bot.rounds import RoundResult, RoundTally
+from ...datasets.recording import NoPicture, Picture
 from ...perception.detector import Detector
 from ...perception.finder import read_still
 from ...perception.grid import Grid, read_state
 from ...perception.lock import ROW_1_TOP
-from ...perception.reading import Screen
+from ...perception.reading import Reading, Screen
 from ...perception.survey import game_area
 from ...perception.watcher import Sight
 from ...policy.actor import Actor
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What other weights make of a recorded frame, where that differs."""
+
+    words: str
+    reading: Reading
+    state: State | None
+    action: Side | None
 
 
 @dataclass(frozen=True)
@@ -28,8 +39,8 @@ class Moment:
     grid: Grid | None = None
     state: State | None = None
     """Tracked."""
-    lift: float = 0.0
-    """Rows that the tree has yet to fall to reach that state."""
+    lift: float | None = 0.0
+    """Rows that the tree has yet to fall to reach that state. A version 1 recording does not tell."""
     chance_of_right: float | None = None
     """The policy's, for that state."""
     tap: Tap | None = None
@@ -40,13 +51,20 @@ class Moment:
     lost_taps: int = 0
     delay_s: float | None = None
     work_s: float = 0.0
-    ended: RoundTally | None = None
+    ended: RoundResult | None = None
     held: bool = False
     obstructed: bool = False
     file: Path | None = None
     """In a replay, where the frame came from."""
     index: int | None = None
     """Its number in that video."""
+    stored: Picture | NoPicture | None = None
+    """What a recording has in place of the frame."""
+    is_estimate: bool = False
+    """Neither taps nor the counter vouch for `chops`, or for the score that has `ended`."""
+    is_unreproduced: bool = False
+    """The bot would not decide now as it did in the recording."""
+    trial: Trial | None = None
 
     @property
     def screen(self) -> Screen | None:
@@ -54,7 +72,16 @@ class Moment:
 
     @property
     def falling(self) -> bool:
-        return abs(self.lift) > 0.2
+        return self.lift is None or abs(self.lift) > 0.2
+
+    @property
+    def picture(self) -> Picture | None:
+        """Of the game, or of the whole frame where none was found in it."""
+        if self.frame is None:
+            return self.stored if isinstance(self.stored, Picture) else None
+        is_found = self.sight and self.sight.reading.figure
+        part = self.frame.cropped(self.game_area) if is_found and self.game_area else self.frame
+        return Picture(part.pixels, part.area)
 
     @property
     def raw_state(self) -> State | None:
@@ -74,19 +101,24 @@ class Moment:
         return None if self.chance_of_right is None else Side.of(self.chance_of_right - 0.5)
 
 
+def area_of(reading: Reading) -> Area | None:
+    """The game's, going by one reading."""
+    trunk, bar = reading.trunk, reading.timer_bar
+    if not (trunk and reading.figure):
+        return None
+    return game_area(trunk, bar.top if bar else trunk.bottom - ROW_1_TOP * trunk.width)
+
+
 def still_moment(detector: Detector, actor: Actor, frame: Frame) -> Moment:
     """One picture, read on its own."""
     reading = read_still(detector, frame)
-    grid, state = reading.grid, reading.state
-    trunk = reading.trunk if reading.figure else None
+    area, state = area_of(reading), reading.state
     return Moment(
         frame.time_s,
         Sight(reading, frame.time_s, changed=True),
         frame,
-        game_area(trunk, reading.timer_bar.top if reading.timer_bar else trunk.bottom - ROW_1_TOP * trunk.width)
-        if trunk
-        else None,
-        grid if trunk else None,
+        area,
+        reading.grid if area else None,
         state,
         chance_of_right=actor.chance_of_right(state) if state else None,
     )
@@ -102,7 +134,7 @@ class Witness:
         pilot = self._pilot
         state, tally = pilot.state, pilot.round or RoundTally()
         best = pilot.chopper.tracker.best if pilot.chopper else None
-        ended = pilot.finished[-1] if len(pilot.finished) > self._rounds else None
+        ended = pilot.finished[-1].result if len(pilot.finished) > self._rounds else None
         self._rounds = len(pilot.finished)
         return Moment(
             time_s=turn.time_s,

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import av
 import cv2
+import safetensors.numpy
 from blind_game import HICCUPS, ScriptedPolicy
 
 from timbertap import weights
@@ -68,6 +69,16 @@ def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.AUTO, t
     connection = bench(machine, clock, **{"delay_s": 0.03, "seed": seed, "size": SIZE} | link)
     session.play(Rig(clock, connection, connection))
     return machine, session.pilot
+
+
+def contrary_policy(path):
+    """The shipped policy with every choice turned round."""
+    with safetensors.safe_open(weights.POLICY, "numpy") as file:
+        tensors, metadata = {name: file.get_tensor(name) for name in file.keys()}, file.metadata()  # noqa: SIM118
+    last_layer = max(name for name in tensors if name.startswith("actor")).rpartition(".")[0]
+    tensors |= {name: -tensor for name, tensor in tensors.items() if name.startswith(last_layer)}
+    safetensors.numpy.save_file(tensors, path, metadata)
+    return path
 
 
 def log_of(folder):
