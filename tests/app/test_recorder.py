@@ -124,7 +124,8 @@ def test_a_stalled_disk_costs_pictures_but_neither_chops_nor_lines(tmp_path, mon
     monkeypatch.setattr("timbertap.app.replay.recorder.MOST_WAITING_PICTURES", 8)
     monkeypatch.setattr(RecordingWriter, "write", stalled)
     virtual_run(seconds=4, record=tmp_path / "run", bench=Recovering)
-    assert not [line for line, frame in Recording(tmp_path / "run").entries(pytest.fail) if frame and 1 < line["t"] < 2]
+    stalled_lines = [line for line in log_of(tmp_path / "run") if "sight" in line and 15 < line["chops"] < 25]
+    assert {line.get("no_picture") for line in stalled_lines} == {"behind"}
     assert "all reproduced" in in_process("replay", tmp_path / "run").succeeded().out
     assert sum("tap" in line for line in log_of(tmp_path / "run")) > 30
 
