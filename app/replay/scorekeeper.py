@@ -18,7 +18,7 @@ MOST_HELD = 48
 """Frames that wait for that to be decided."""
 
 TRUSTED_S = 0.3
-"""While the counter is unread for less than this, the count stands."""
+"""The count stands until play has gone on for this long with the counter unread. A dying player may pass for play."""
 
 
 class _Shown(NamedTuple):
@@ -42,6 +42,7 @@ def scored(moments: Iterable[Moment]) -> Iterator[Moment]:
 class _Scorekeeper:
     def __init__(self) -> None:
         self._held: list[Moment] = []
+        self._away_s = float("-inf")
         self._start_round()
 
     def _start_round(self) -> None:
@@ -99,7 +100,8 @@ class _Scorekeeper:
             believed, self._believed, self._has_left_play = shown, shown, False
         if believed and not self._has_left_play:
             self._unread_s, self._has_left_play = now_s - believed.time_s, moment.screen is not Screen.PLAY
-        is_estimate = not believed or now_s - believed.time_s > TRUSTED_S
+        self._away_s = self._away_s if moment.screen is Screen.PLAY else now_s
+        is_estimate = not believed or now_s - max(believed.time_s, self._away_s) > TRUSTED_S
         if moment.screen is Screen.PLAY or (shown and shown is believed):
             tracked = max(0, moment.chops - (believed.tracked if believed else 0)) * is_estimate
             self._tally.note_score((believed.score if believed else 0) + tracked, now_s)

@@ -9,8 +9,8 @@ PAIRS_TRIED = 12
 FOLLOWING_SHARE = 0.75
 """Unrelated pictures pass for neighbours about one time in three."""
 
-MOST_CHOPS, LONGEST_FALL_ROWS = 3, 1.3
-"""Between two frames, by the counter or else by the branches."""
+MOST_CHOPS, LONGEST_FALL_ROWS = 1, 1.3
+"""Between two frames, by the counter or else by the branches. Past that, the tracker would be guessing."""
 
 CLEAR_ROWS, SAME_HEIGHT = (2.5, 4.2), 0.25
 """Rows above row 6 that neither debris nor the picture's top hides, and how far a box may be off there."""

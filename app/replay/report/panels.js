@@ -48,7 +48,8 @@ function drawTree(index) {
     html("tfoot", {}, html("tr", {}, html("th", {}, "Policy"), ...columns.map((each) => html("td", {}, each.choice)))),
   );
   const timer = tree.timer === null ? "unread" : `${Math.round(100 * tree.timer)}%`;
-  byId("facts").textContent = tree.state ? `Counter ${tree.score ?? "unread"} · timer ${timer}` : "";
+  const falling = tree.falling && `${tree.raw}` !== `${tree.state}` ? " The tracked tree is the one after the fall." : "";
+  byId("facts").textContent = tree.state ? `Counter ${tree.score ?? "unread"}, timer ${timer}.${falling}` : "";
 }
 
 function drawTaps(frame) {

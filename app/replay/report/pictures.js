@@ -37,7 +37,8 @@ function overlayOf(frame, isDrawn) {
   const parts = frame.boxes.flatMap(([kind, left, top, right, bottom, percent]) => {
     // The detector boxes only the trunk's foot.
     if (kind === "trunk") return isDrawn ? [rectangle(kind, left, 0, right, bottom)] : [];
-    const label = svg("text", { x: Math.max(2, left + 2), y: Math.max(9, top + 10) }, `${kind} ${percent}%`);
+    const y = kind === "counter" ? top - 3 : top + 10; // Inside, it would hide the digits.
+    const label = svg("text", { x: Math.max(2, left + 2), y: Math.max(9, y) }, `${kind} ${percent}%`);
     return [rectangle(kind, left, top, right, bottom), label];
   });
   parts.push(...(frame.trial?.boxes ?? []).map(([, ...corners]) => rectangle("trial", ...corners)));
