@@ -1,10 +1,15 @@
 """What a release has stored opens in every later one. The samples are never regenerated."""
 
+import json
 import shutil
 from pathlib import Path
 
 import pytest
 from command import in_process
+from reports import reported
+
+from timbertap.datasets.media.writing import write_png
+from timbertap.datasets.recording import Recording
 
 SAMPLES = Path(__file__).with_name("samples")
 
@@ -16,6 +21,20 @@ def test_a_version_1_recording(tmp_path):
     assert "cut off" not in said.err
     lines = in_process("replay", SAMPLES / "recording-1", "--json").lines
     assert len(lines) == (SAMPLES / "recording-1/log.jsonl").read_text().count('"sight"')
+
+
+def test_a_version_1_death(tmp_path):
+    """It was a recording's own lines, less the header and the pictures' places, beside numbered pictures."""
+    pictured = [each for each in Recording(SAMPLES / "recording-1").pictured(pytest.fail) if each[1]][-30:]
+    for index, (line, picture) in enumerate(pictured):
+        write_png(tmp_path / f"{index:03}.png", picture.pixels)
+        del line["picture"]
+    (tmp_path / "notes.jsonl").write_text("".join(json.dumps(line) + "\n" for line, _ in pictured))
+    run, _ = reported(tmp_path / "a.html", tmp_path)
+    assert [(each["score"], each["end"]) for each in run["rounds"]] == [(6, "branch")]
+    assert ["seekS" in frame for frame in run["frames"].values()] == [True] * 30
+    for (_, stored), (_, found) in zip(pictured, Recording(tmp_path).pictured(pytest.fail), strict=True):
+        assert found.area == pytest.approx(stored.area, abs=2)
 
 
 def test_a_version_1_dataset():

@@ -76,10 +76,10 @@ class Moment:
 
     @property
     def picture(self) -> Picture | None:
-        """Of the game, or of the whole frame where none was found in it."""
+        """Of the game's place. Of the whole frame in a screenshot with no game, or a video that has had none yet."""
         if self.frame is None:
             return self.stored if isinstance(self.stored, Picture) else None
-        is_found = self.sight and self.sight.reading.figure
+        is_found = self.index is not None or (self.sight and self.sight.reading.figure)
         part = self.frame.cropped(self.game_area) if is_found and self.game_area else self.frame
         return Picture(part.pixels, part.area)
 
