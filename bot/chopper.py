@@ -34,7 +34,7 @@ class Chopper:
         self._shield, self._urgency = Shield(self.tracker), Urgency()
         self._lost_before_burst = self._explained_losses = self._changes = self._idle_pictures = self._sent = 0
         self._predicted = 0.0
-        self._suspects_loss = self._has_read_again = self._was_short = False
+        self._suspects_loss = self._was_asked = self._has_read_again = self._was_short = False
         self.is_lively = False
         """The picture moves by itself, so one that stands still is frozen. Some games draw only when tapped."""
         self.guessed_chop: int | None = None
@@ -75,14 +75,16 @@ class Chopper:
         self._was_short = is_after_taps and tracker.best.landed < tracker.best.limit
         self._rules.is_proven |= self.guessed_chop is not None and tracker.best.landed > self.guessed_chop
         self._urgency.see(view.timer, view.time_s, is_waiting=self._is_overdue or tracker.still_s > T.longest_fall_s)
-        self._idle_pictures = 0 if tracker.in_flight else self._idle_pictures + 1
+        # While the pilot holds taps back for reasons of its own, standing still is no sign of a misread tree.
+        self._idle_pictures = 0 if tracker.in_flight or not self._was_asked else self._idle_pictures + 1
+        self._was_asked = False
         if self._idle_pictures > T.most_in_flight and tracker.still_s > T.stuck_s and tracker.best.limit:
             tracker.forget()
             self._has_read_again = True
 
     def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
         """The tap to send now, if any. It counts as sent."""
-        tracker, pacer, rules = self.tracker, self._pacer, self._rules
+        tracker, pacer, rules, self._was_asked = self.tracker, self._pacer, self._rules, True
         if now_s < pacer.due_s or (self._mode is Mode.LEARN and not self.knows_state):
             return None
         # After the first tap, only a changing picture could tell of the low rows.
