@@ -16,6 +16,7 @@ def game(
     size: Annotated[str | None, typer.Option(metavar="WxH", help="The window's size.")] = None,
     no_timer: options.NoTimer = False,
     drain: Annotated[float, typer.Option(min=0, metavar="TIMES", help="Run the timer this much faster.")] = 1,
+    title: Annotated[bool, typer.Option("--title", help="Start at the title screen.")] = False,
     quirks: options.Quirks = None,
     as_json: options.Json = False,
 ) -> None:
@@ -31,6 +32,6 @@ def game(
         raise InputError(f"{size!r} is not a size: give --size as WxH, such as 450x800.")
     window = Window(TITLE, (int(sides[1]), int(sides[2])) if sides else None)
     with closing(window), suppress(KeyboardInterrupt):
-        for ended in run_game(Machine(seed, 0 if no_timer else drain, quirks or ()), window):
+        for ended in run_game(Machine(seed, 0 if no_timer else drain, quirks or (), title), window):
             if as_json:
                 print_json({"score": ended.score, "end": ended.end})

@@ -45,11 +45,12 @@ class Snapshot:
     dead_s: float | None
     lift: float
     """Rows that the tree has yet to fall."""
+    is_title: bool = False
 
 
 class Machine:
-    def __init__(self, seed: int, drain: float = 1.0, quirks: Collection[Quirk] = ()) -> None:
-        self._quirks = quirks
+    def __init__(self, seed: int, drain: float = 1.0, quirks: Collection[Quirk] = (), title: bool = False) -> None:
+        self._quirks, self.is_title = quirks, title
         self._held: Snapshot | None = None
         self._rng, self._drain = Random(seed), drain
         self._taps: deque[tuple[float, float]] = deque()
@@ -63,6 +64,12 @@ class Machine:
         """Touch the screen at shares of its width and height. Touches wait their turn, one a frame."""
         self._taps.append((x, y))
 
+    def reopen(self) -> None:
+        """As when its app is started anew: the round is lost, and the title screen shows."""
+        self._taps.clear()
+        self._start_round()
+        self.is_title = True
+
     def tick(self) -> Snapshot:
         self._time_s += TICK_S
         if held := self._held:
@@ -71,6 +78,9 @@ class Machine:
         snapshot = self._advance(2 * TICK_S if Quirk.HALF_RATE in self._quirks else TICK_S)
         self._held = snapshot if Quirk.HALF_RATE in self._quirks else None
         return snapshot
+
+    def _start_round(self) -> None:
+        self.round, self._look = Round(self._rng, self._drain), self._look + 1
 
     def _lift(self) -> float:
         power = 2 if Quirk.EASES in self._quirks else 1
@@ -101,13 +111,18 @@ class Machine:
             chops=tuple(self._chops),
             dead_s=self._time_s - self._died_s if self.round.end else None,
             lift=self._lift(),
+            is_title=self.is_title,
         )
 
     def _take(self, x: float, y: float) -> None:
+        left, top, width, height = PLAY_BUTTON
+        is_on_button = 0 <= x - left <= width and 0 <= y - top <= height
+        if self.is_title:
+            self.is_title = not is_on_button
+            return
         if self.round.end:
-            left, top, width, height = PLAY_BUTTON
-            if self._time_s - self._died_s >= BUTTONS_READY_S and 0 <= x - left <= width and 0 <= y - top <= height:
-                self.round, self._look = Round(self._rng, self._drain), self._look + 1
+            if is_on_button and self._time_s - self._died_s >= BUTTONS_READY_S:
+                self._start_round()
             return
         side = Side.of(x - 0.5)
         if (cut := self.round.chop(side)) is not None:

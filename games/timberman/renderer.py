@@ -11,7 +11,7 @@ from ...basics.frame import Pixels
 from ..art import widgets
 from ..art.backdrops import draw_backdrop
 from ..art.characters import Character, Pose, draw_smoke, draw_tombstone
-from ..art.paint import CREAM, UNIT, WHITE, Colour, blit_centred, faded, lettering, pixels_of
+from ..art.paint import CREAM, UNIT, WHITE, Colour, blit_centred, faded, lettering, outlined, pixels_of
 from ..art.trees import Tree
 from .machine import BUTTONS_READY_S, PLAY_BUTTON, Snapshot
 from .themes import CHARACTERS, THEMES
@@ -47,6 +47,9 @@ class Renderer:
         self._canvas.blit(self._backdrop)
         self._draw_tree(snapshot)
         self._draw_player(snapshot)
+        if snapshot.is_title:
+            self._draw_title()
+            return self._canvas
         self._draw_hud(snapshot)
         if snapshot.dead_s is not None:
             self._draw_game_over(snapshot, snapshot.dead_s)
@@ -112,6 +115,14 @@ class Renderer:
         place = blit_centred(self._canvas, board, CENTRE, 116 - 220 * away)
         for x in (place.left + 20, place.right - 23):
             self._canvas.fill(BROWN, (x, 0, 3, max(0, place.top + 1)))
+        self._draw_buttons(away)
+
+    def _draw_title(self) -> None:
+        for word, size, y in (("TIMBER", 54, 75), ("TAP", 46, 108)):
+            blit_centred(self._canvas, outlined(_lettering(word, size, GOLD, 2), 2, WHITE), CENTRE, y)
+        self._draw_buttons(away=0)
+
+    def _draw_buttons(self, away: float) -> None:
         _, top, width, height = PLAY_BUTTON
         y = (top + height / 2) * HEIGHT + 70 * away
         blit_centred(self._canvas, _button("play", width * WIDTH, height * HEIGHT), CENTRE, y)
