@@ -56,7 +56,7 @@ def built_in_game(seed: int = 0, *, delay_s: float = 0.03, timed: bool = True, c
 
     clock = clock or VirtualClock()
     bench = Bench(Machine(seed, float(timed)), clock, delay_s, seed=seed)
-    return Rig(clock, bench, bench)
+    return Rig(clock, bench, bench, may_be_video=False)
 
 
 def play(
@@ -69,7 +69,8 @@ def play(
     detector: Path | str = weights.DETECTOR,
 ) -> list[RoundResult]:
     """Until that many rounds have ended, or that long has passed on the rig's clock. It prints and stores nothing."""
-    pilot, end_s = Pilot(policy or load_policy(), Setup(Pace(pace))), rig.clock.now() + seconds
+    setup = Setup(Pace(pace), may_be_video=rig.may_be_video)
+    pilot, end_s = Pilot(policy or load_policy(), setup), rig.clock.now() + seconds
     loop = Loop(rig, Watcher(_detector(Path(detector))), pilot)
     loop.run(lambda: len(pilot.finished) == rounds or rig.clock.now() >= end_s)
     pilot.stop()

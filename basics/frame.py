@@ -1,6 +1,6 @@
 """Pictures, and where they lie."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -76,6 +76,12 @@ class Frame:
     @property
     def area(self) -> Area:
         return Area(*self.origin, self.pixels.shape[1], self.pixels.shape[0])
+
+    def blanked(self, area: Area) -> Frame:
+        """A copy that is black there."""
+        copy = replace(self, pixels=self.pixels.copy())
+        copy.cropped(area).pixels[:] = 0
+        return copy
 
     def cropped(self, area: Area) -> Frame:
         part = self.area.intersection(area)

@@ -9,6 +9,7 @@ from ..basics.errors import TimbertapError
 from ..basics.frame import Area, Frame
 from ..basics.tap import Tap
 from ..control.rig import Rig
+from ..perception.panels import Panels
 from ..perception.reading import Reading, Screen
 from ..perception.watcher import Sight
 from .pilot import Pilot
@@ -43,7 +44,7 @@ class Turn:
     tap: Tap | None
     work_s: float
     held: bool = False
-    """No tap was considered: the tapper was busy, or the run ended on this sight."""
+    """No tap was considered: the tapper was busy, the guard forbade it, or the run ended on this sight."""
     obstructed: bool = False
     """The guard forbade taps, so the sight is not of the game."""
 
@@ -54,14 +55,20 @@ type Observer = Callable[[Turn], None]
 class Loop:
     def __init__(self, rig: Rig, eyes: Eyes, pilot: Pilot) -> None:
         self._rig, self._eyes, self._pilot = rig, eyes, pilot
-        self._held = False
+        self._panels, self._held = Panels(), False
 
-    def run(self, is_done: Callable[[], bool], observers: Sequence[Observer] = ()) -> None:
+    def run(
+        self,
+        is_done: Callable[[], bool],
+        observers: Sequence[Observer] = (),
+        has_remedy: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Raises when taps have no effect, unless an observer `has_remedy` for that."""
         while not is_done():
             turn = self.turn(is_done)
             for observer in observers:
                 observer(turn)
-            if not turn.held and self._pilot.taps_are_in_vain(turn.time_s):
+            if not turn.held and self._pilot.taps_are_in_vain(turn.time_s) and not has_remedy():
                 raise TimbertapError(self._rig.no_effect)
 
     def turn(self, is_done: Callable[[], bool] = lambda: False) -> Turn:
@@ -69,15 +76,22 @@ class Loop:
         until_tap_s = BUSY_WAIT_S if self._held else pilot.pacer.due_s - clock.now()
         frame = rig.source.next_frame(eyes.wanted_area, until_tap_s if until_tap_s > 0 else LONGEST_WAIT_S)
         started_s = time.perf_counter()
-        sight = eyes.look(replace(frame, time_s=clock.now())) if frame else None
+        sight = self._look(frame) if frame else None
         if obstacle := rig.guard(eyes.game_area):
             sight = Sight(Reading(Screen.OTHER, [], obstacle), clock.now(), changed=True)
         if sight:
             pilot.see(sight)
         now_s = clock.now()
         self._held = rig.tapper.busy or is_done()
-        tap = None if self._held else pilot.act(now_s)
+        held = self._held or bool(obstacle)
+        tap = None if held else pilot.act(now_s)
         if tap:
             rig.tapper.tap(tap)
         work_s = time.perf_counter() - started_s
-        return Turn(now_s, frame, sight, eyes.game_area, tap, work_s, self._held, bool(obstacle))
+        return Turn(now_s, frame, sight, eyes.game_area, tap, work_s, held, bool(obstacle))
+
+    def _look(self, frame: Frame) -> Sight:
+        frame = replace(frame, time_s=self._rig.clock.now())
+        for area in self._pilot.left_alone(frame.time_s):
+            frame = frame.blanked(area)
+        return self._panels.added_to(self._eyes.look(frame), frame, self._eyes.game_area)

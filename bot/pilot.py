@@ -3,22 +3,26 @@
 from collections import Counter
 
 from ..basics.ending import Ending
-from ..basics.side import ROWS, State
+from ..basics.frame import Area, Point
+from ..basics.side import ROWS, Side, State
 from ..basics.tap import Tap
 from ..perception.boxes import Box
 from ..perception.ending import LastTimer, read_ending
 from ..perception.reading import Reading, Screen
-from ..perception.survey import Survey
+from ..perception.survey import Survey, game_area
 from ..perception.tracking.evidence import View
 from ..perception.tracking.tuning import TUNING as T
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
+from .goal import Goal
 from .memory import Memory, Shape
 from .pace import Mode
 from .pacer import Pacer
 from .rounds import RoundResult, RoundTally
 from .rules import Rules
 from .setup import Setup
+from .starter import BUTTON_STILL_S, Starter
+from .trial import FOREIGN, SUSPECT_STILL_S, Trial
 
 FROZEN_S = 1.5
 """A picture older than this is not acted on."""
@@ -32,8 +36,14 @@ ENDING_S = 0.9
 AT_REST_S = 0.08
 """A tree that has stood for this long has finished its fall."""
 
-BUTTON_STILL_S, BUTTON_AGAIN_S, BUTTON_HOLD_S = 0.25, 1.5, 0.05
-"""The play button slides in, may ignore an early press, and may be polled like any button."""
+DEAD_S, STUCK_S = 1.5, 3.0
+"""Where the user names a way to restart, a round is over once play has been out of sight, or stuck, for this long."""
+
+MOST_PLACES = 20
+"""Whose trials are remembered."""
+
+COVER_MARGIN = 0.15
+"""Trunk widths around a cover's box that count as covered too."""
 
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
 """So many taps with no chop for so long mean that taps do not reach the game."""
@@ -51,8 +61,11 @@ class Pilot:
         """The side and state of the last tap sent."""
         self._reading: Reading | None = None
         self._shape: Shape | None = None
-        self._changed_s = self._played_s = self._landed_s = self._pressed_s = float("-inf")
-        self._button: tuple[Box, float] | None = None
+        self._changed_s = self._played_s = self._landed_s = self._active_s = float("-inf")
+        self._starter = Starter(setup.restart)
+        self._goal: Goal | None = None
+        self._trials: list[Trial] = []
+        self._trial: Trial | None = None
         self._chops_before, self._last_timer = 0, LastTimer()
         self._fruitless_taps, self._fruitless_since_s = 0, 0.0
 
@@ -76,21 +89,54 @@ class Pilot:
         others = (memory for memory in self._setup.memories if not memory.is_of(shape))
         return [Memory(shape, self.pacer.spacing.gap_s, self.rules.guess), *others]
 
+    @property
+    def is_resting(self) -> bool:
+        """The round has reached its goal, and is left to end."""
+        return bool(self._is_playing and self.round and self.round.score and self._goal and self._goal.is_reached)
+
+    @property
+    def sees_foreign_game(self) -> bool:
+        """The last that it saw is a video, or somebody else's."""
+        return bool(self._trial and self._trial.is_foreign)
+
+    def left_alone(self, now_s: float) -> list[Area]:
+        """Where the eyes are not to look."""
+        return [game_area(each.trunk, each.trunk.bottom) for each in self._trials if now_s < each.left_until_s]
+
+    def why_idle(self, now_s: float) -> str:
+        """Why it has not chopped for a while. There is always a reason."""
+        if self.is_resting:
+            return f"the score is {self._setup.stop_at}, so the round is left to end"
+        if self.sees_foreign_game:
+            return FOREIGN
+        if reason := self.waiting_for(now_s):
+            return reason
+        if self._trial and self._trial.is_watching:
+            return "checking that the tree stands still unless it is tapped"
+        if self._fruitless_taps or (self.chopper and self.chopper.tracker.in_flight):
+            return "the last taps have not shown"
+        if self._reading and self._reading.covers:
+            return "something covers rows of the tree"
+        return "neither side is known to be safe" if self.round and self.round.score else "the tree is being read"
+
     def waiting_for(self, now_s: float) -> str:
-        """Why the bot is not chopping, or nothing."""
+        """What is wrong with the picture, or nothing."""
         if self._reading is None:
             return "no picture yet"
         chopper = self.chopper
         frozen = chopper and chopper.is_lively and chopper.tracker.best.landed and now_s - self._changed_s > FROZEN_S
         rows_doubt = self.survey.doubt if self.survey and chopper else ""
-        return self._reading.doubt or rows_doubt or ("the picture is frozen" if frozen else "")
+        covered = "something covers a place to tap" if self._is_playing and self._is_covered(self._reading) else ""
+        return self._reading.doubt or covered or rows_doubt or ("the picture is frozen" if frozen else "")
 
     def see(self, sight: Sight) -> None:
         reading, now_s = sight.reading, sight.time_s
         self._reading = reading
         if sight.changed:
             self._changed_s = now_s
-        self._watch_button(reading.play_button, now_s)
+        self._starter.see(reading, now_s)
+        if self._setup.may_be_video and reading.trunk and reading.figure:
+            self._trial = self._trial_of(reading.trunk)
         if reading.screen is not Screen.PLAY and self.round:  # The last taps of a round are always in vain.
             self._fruitless_taps = 0
         if reading.screen is Screen.PLAY and reading.trunk:
@@ -100,16 +146,20 @@ class Pilot:
                 self.round.votes[self._last_timer.ending or read_ending(reading, self.survey.grid)] += 1
             if now_s - self._played_s > ENDING_S and (self.round.votes or now_s - self._played_s > 3 * ENDING_S):
                 self._finish(self.round)
+        elif reading.is_title and self.round and now_s - self._played_s > ENDING_S:
+            self._abandon(self.round)
         self._last_timer.see(reading, now_s)
 
     def taps_are_in_vain(self, now_s: float) -> bool:
         overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S
-        return overdue and not (self._is_playing and self.waiting_for(now_s))
+        return overdue and not self.sees_foreign_game and not (self._is_playing and self.waiting_for(now_s))
 
     def act(self, now_s: float) -> Tap | None:
-        if self._setup.mode is Mode.WATCH or (self._is_playing and self.waiting_for(now_s)):
+        if self._setup.mode is Mode.WATCH or (self._trial and not self._trial.allows_tap(now_s)):
             return None
-        tap = self._chop(now_s) if self._is_playing else self._press_play(now_s)
+        tap = self._restart(now_s) or (self._chop(now_s) if self._is_playing else self._press_play(now_s))
+        if tap and self._trial:
+            self._trial.note_tap(now_s, is_chop=tap.side is not None)
         if tap:
             self._fruitless_since_s = self._fruitless_since_s if self._fruitless_taps else now_s
             self._fruitless_taps += 1
@@ -140,20 +190,40 @@ class Pilot:
             self._chops_before, self._fruitless_taps = self.round.score, 0
             self.survey = Survey(trunk, reading)
             self.chopper = Chopper(self.policy, self.pacer, self.rules, self._setup.pace, self._setup.mode)
+            stop_at, self._active_s = self._setup.stop_at, now_s
+            self._goal = Goal(stop_at, self.chopper, self.round.score) if stop_at else None
+            if self._trial:
+                self._trial.begin(now_s, in_flight=T.most_in_flight if self.round.score else 0)
         self._played_s, survey, chopper = now_s, self.survey, self.chopper
         landed = chopper.tracker.best.landed
         chopper.see(_view(sight, survey))
         best = chopper.tracker.best
         if best.landed > landed:
-            self._fruitless_taps, self._landed_s = 0, now_s
+            self._fruitless_taps, self._landed_s, self._active_s = 0, now_s, now_s
+        if self._trial and self._fails(self._trial, sight, survey, chopper):
+            self._abandon(self.round)
+            return
+        if self._goal:
+            self._goal.see(reading.score)
         at_rest = min(chopper.tracker.still_s, now_s - self._landed_s) >= AT_REST_S
         at_rest |= sight.after_taps and abs(best.position - best.landed) < T.smoothest
         if not survey.done and survey.pictures <= best.landed and at_rest:
             self._measure(survey, chopper, reading)
-        if best.landed:
+        if best.landed and (self._trial is None or self._trial.has_passed):
             counted = chopper.counter.score
             self.round.note_score(self._chops_before + best.landed if counted is None else counted, now_s)
         self.round.lost_taps = max(0, best.lost)
+
+    def _trial_of(self, trunk: Box) -> Trial:
+        if not (trial := next((each for each in self._trials if each.is_of(trunk)), None)):
+            self._trials = [*self._trials[-MOST_PLACES:], trial := Trial(trunk)]
+        return trial
+
+    def _fails(self, trial: Trial, sight: Sight, survey: Survey, chopper: Chopper) -> bool:
+        tracker, reading = chopper.tracker, sight.reading
+        trial.follow(sight.time_s, max(0, -tracker.best.lost), tracker.best.limit - tracker.best.landed)
+        clear = [box for box in reading.branches if survey.grid.height_of(box.y) > T.debris_height]
+        return trial.see(sight.time_s, clear, reading.score)
 
     def _measure(self, survey: Survey, chopper: Chopper, reading: Reading) -> None:
         before = survey.grid
@@ -174,35 +244,69 @@ class Pilot:
         tally.end = max(votes, key=lambda end: (end is not Ending.UNKNOWN, votes[end]))
         if self.chopper and self.chopper.guessed_chop and not (self._is_playing and tally.end is Ending.STOPPED):
             self.rules.note_fatal_guess()
-        self.finished.append(tally)
+        # A picture of game over can pass for play, and a video's rounds are not ours.
+        if tally.score or self._setup.mode is not Mode.PLAY:
+            self.finished.append(tally)
         self.round = self.chopper = None
         self._fruitless_taps = 0
+
+    def _abandon(self, tally: RoundTally) -> None:
+        """The round has gone with no sight of its end."""
+        if tally.score:
+            tally.votes = tally.votes or Counter([Ending.UNKNOWN])
+            self._finish(tally)
+        self.round = self.chopper = None
 
     def _chop(self, now_s: float) -> Tap | None:
         survey, chopper = self.survey, self.chopper
         # Until the grid is sure, each chop is left to come to rest, and measured.
         if not (survey and chopper) or (not survey.done and survey.pictures <= chopper.tracker.best.landed):
             return None
+        if self.waiting_for(now_s) or (self._trial and self._trial.is_watching):
+            return None
+        if self._goal and not self._goal.allows_tap():
+            return None
         choice = chopper.choose(now_s, one_at_a_time=not survey.done)
         if choice is None:
             return None
         self.choice = choice
-        return Tap(survey.tap_point(choice.side), choice.side, self.pacer.hold_s, self.pacer.spacing.gap_s)
+        named = self._setup.tap_points
+        point = named[choice.side is Side.RIGHT] if named else survey.tap_point(choice.side)
+        return Tap(point, choice.side, self.pacer.hold_s, self.pacer.spacing.gap_s, is_named=bool(named))
 
-    def _watch_button(self, button: Box | None, now_s: float) -> None:
-        if button is None:
-            self._button = None
-        elif self._button is None or abs(button.y - self._button[0].y) > 0.1 * button.height:
-            self._button = button, now_s
+    def _is_covered(self, reading: Reading) -> bool:
+        if not (self.survey and reading.covers):
+            return False
+        if self._setup.tap_points:  # They are in other pixels than the frame's.
+            return True
+        margin = COVER_MARGIN * self.survey.trunk.width
+        return any(_is_near(cover, self.survey.tap_point(side), margin) for cover in reading.covers for side in Side)
 
     def _press_play(self, now_s: float) -> Tap | None:
-        if self.round or self._button is None or now_s - self._pressed_s < BUTTON_AGAIN_S:
+        still_s = SUSPECT_STILL_S if self.sees_foreign_game else BUTTON_STILL_S
+        return None if self.round or self._setup.restart else self._starter.press_button(now_s, still_s)
+
+    def _restart(self, now_s: float) -> Tap | None:
+        """By the user's key or point. Such a game may show its end in no way that the detector knows."""
+        reading = self._reading
+        if not (self._setup.restart and reading) or reading.covers or self.sees_foreign_game:
             return None
-        button, since_s = self._button
-        if now_s - since_s < BUTTON_STILL_S:
+        if self._is_playing and (self.is_resting or now_s - self._active_s < STUCK_S + self.pacer.late_s):
             return None
-        self._pressed_s = now_s
-        return Tap((button.x, button.y), None, BUTTON_HOLD_S)
+        if not self._is_playing and now_s - self._played_s < DEAD_S:
+            return None
+        if self.round and self.round.score:
+            self._finish(self.round)  # The run may end with it, so the press waits for the next turn.
+            return None
+        # A key reaches only the game's window, but a point could be on an advert.
+        if reading.trunk is None and not isinstance(self._setup.restart, str):
+            return None
+        self.round = self.chopper = None
+        return self._starter.press_named(now_s)
+
+
+def _is_near(box: Box, point: Point, margin: float) -> bool:
+    return box.left - margin <= point[0] <= box.right + margin and box.top - margin <= point[1] <= box.bottom + margin
 
 
 def _view(sight: Sight, survey: Survey) -> View:

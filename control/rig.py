@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from ..basics.errors import TimbertapError
 from ..basics.frame import Area, Frame
 from ..basics.tap import Tap
 
@@ -34,6 +35,31 @@ class Tapper(Protocol):
         ...
 
 
+class App(NamedTuple):
+    package: str
+    activity: str
+
+
+class UnreachableError(TimbertapError):
+    """The device did not answer. It may later."""
+
+
+class Apps(Protocol):
+    """What a device offers beyond taps. Each call may take seconds, or raise `UnreachableError`."""
+
+    def front(self) -> App | None:
+        """None if the device does not tell."""
+        ...
+
+    def wake(self) -> bool:
+        """Turns the screen on, and returns whether it was off."""
+        ...
+
+    def press_back(self) -> None: ...
+
+    def restart(self, app: App) -> None: ...
+
+
 type Guard = Callable[[Area | None], str]
 """Given the game's area, says what forbids tapping now, or nothing."""
 
@@ -46,8 +72,9 @@ class Rig:
     no_effect: str = "Taps have no effect."
     """What to tell the user in that case."""
     guard: Guard = lambda _: ""
-    press_back: Callable[[], None] | None = None
-    """Android's Back key."""
+    apps: Apps | None = None
+    may_be_video: bool = True
+    """What the source shows has yet to prove that it answers taps. Only the built-in game need not."""
     is_local: bool = False
     """Taps go to a window on this computer, so even the first is soon seen or lost."""
     name: str = ""

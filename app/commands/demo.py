@@ -14,6 +14,9 @@ DEFAULT_SECONDS = 20.0
 def demo(
     games: options.Games = None,
     seconds: options.Seconds = None,
+    stop_at: options.StopAt = None,
+    max_idle: options.MaxIdle = None,
+    history: options.History = None,
     pace: options.PaceOption = Pace.AUTO,
     record: options.Record = None,
     as_json: options.Json = False,
@@ -37,6 +40,7 @@ def demo(
     from ..play.demo import run_demo
     from ..play.session import Plan
 
-    seconds = seconds or (None if games else DEFAULT_SECONDS)
-    plan = Plan(games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY)
+    seconds = seconds or (None if games or stop_at else DEFAULT_SECONDS)
+    models = detector or weights.DETECTOR, policy or weights.POLICY
+    plan = Plan(games, seconds, pace, record, as_json, *models, stop_at=stop_at, max_idle_s=max_idle, history=history)
     run_demo(plan, Machine(seed, float(not no_timer), quirks or ()), seed, delay_ms / 1000, lose_taps, show, animation)

@@ -43,6 +43,11 @@ InputPaths = Annotated[
 ]
 Games = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many rounds.")]
 Seconds = Annotated[float | None, typer.Option(min=0.1, metavar="S", help="Stop after this long.")]
+StopAt = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Chop to exactly this score, and let the round end.")
+]
+MaxIdle = Annotated[float | None, typer.Option(min=2, metavar="S", help="Fail after this long without a chop.")]
+History = Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Add each round to this, not the usual file.")]
 PaceOption = Annotated[
     Pace, typer.Option(help="careful survives lost taps; flat-out is faster; auto goes as fast as the timer needs.")
 ]

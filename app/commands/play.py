@@ -1,11 +1,11 @@
 """`timbertap play`."""
 
+import math
 from typing import Annotated
 
 import typer
 
 from ... import weights
-from ...basics.errors import InputError
 from ...bot.pace import Pace
 from . import options
 
@@ -20,12 +20,25 @@ def play(
     scrcpy_server: options.ScrcpyJar = None,
     frames: options.Frames = None,
     taps: options.Taps = None,
+    restart: Annotated[
+        str | None, typer.Option(metavar="KEY|X,Y", help="What starts a round, in a game with no play button.")
+    ] = None,
+    tap_at: Annotated[
+        str | None, typer.Option(metavar="X,Y,X,Y", help="Tap these two points, left and right, not beside the trunk.")
+    ] = None,
+    unattended: Annotated[
+        bool,
+        typer.Option("--unattended", help="On Android, wake the screen, press Back and restart the game as needed."),
+    ] = False,
     back_after: Annotated[
         float | None,
         typer.Option(min=2, metavar="S", help="On Android, press Back when an advert or offer has stayed this long."),
     ] = None,
     games: options.Games = None,
     seconds: options.Seconds = None,
+    stop_at: options.StopAt = None,
+    max_idle: options.MaxIdle = None,
+    history: options.History = None,
     pace: options.PaceOption = Pace.AUTO,
     deadly_rows: options.Deadly = None,
     record: options.Record = None,
@@ -37,19 +50,30 @@ def play(
 
     With neither --screen nor --adb, it looks at both and says what it chose.
 
-    Examples: timbertap play | timbertap play --adb --games 5
+    Examples: timbertap play | timbertap play --adb --unattended --stop-at 500
     """
-    from ..play.back_key import BackKey
     from ..play.place import Place
     from ..play.rigs import open_rig
     from ..play.session import Plan, Session
 
-    place = Place(screen, region, window, keys, adb, device, scrcpy_server, frames, taps)
-    if back_after and (screen or keys) and not adb:
-        raise InputError("--back-after is for Android: add --adb.")
-    plan = Plan(
-        games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY, deadly_rows
+    place = Place(
+        screen,
+        region,
+        window,
+        keys,
+        adb,
+        device,
+        scrcpy_server,
+        frames,
+        taps,
+        restart,
+        tap_at,
+        bool(unattended or back_after),
     )
+    plan = Plan(
+        games, seconds, pace, record, as_json, detector or weights.DETECTOR, policy or weights.POLICY, deadly_rows,
+        stop_at, max_idle, history, place.restart_by, place.tap_points, back_after, unattended,
+    )  # fmt: skip
     session = Session(plan)
-    with open_rig(place, session.detector, seconds or float("inf")) as rig:
-        session.play(rig, [BackKey(back_after, rig.press_back)] if back_after and rig.press_back else [])
+    with open_rig(place, session.detector, min(seconds or math.inf, max_idle or math.inf)) as rig:
+        session.play(rig)

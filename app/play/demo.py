@@ -34,7 +34,7 @@ def run_demo(
     session, clock, film = Session(plan), RealClock(), _Film()
     observers = [film, _viewer()] if show else [film]
     bench = Bench(machine, clock, delay_s, lost_share, seed)
-    rig = Rig(clock, bench, bench, "Taps have no effect: lower --lose-taps.")
+    rig = Rig(clock, bench, bench, "Taps have no effect: lower --lose-taps.", may_be_video=False)
     session.play(rig, observers, lambda: true_results(machine))
     if film.pictures:
         animation = animation or cache_folder() / "demo.gif"

@@ -112,7 +112,7 @@ class Doctor:
         return max(frames, key=lambda frame: frame.area.size, default=None)
 
     def _time_taps(self, name: str, opening: AbstractContextManager[Rig]) -> float:
-        pilot, start = Pilot(self._actor, Setup(Pace.CAREFUL)), None
+        pilot, start = Pilot(self._actor, Setup(Pace.CAREFUL, may_be_video=True)), None
 
         def is_done() -> bool:
             nonlocal start

@@ -75,4 +75,4 @@ class Mirror:
             (x, y), (window, device) = tap.point, self._areas
             scale = device.width / window.width
             point = device.left + (x - window.left) * scale, device.bottom + (y - window.bottom) * scale
-            self._android.tap(replace(tap, point=point))
+            self._android.tap(tap if tap.is_named else replace(tap, point=point))

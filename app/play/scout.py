@@ -32,8 +32,8 @@ class _Device:
 
 def find_place(asked: Place, detector: Detector, seconds: float) -> Place:
     """Says what it chose and why. Waits for the game to show, where nothing else is wrong."""
-    if asked.keys or asked.frames:
-        return replace(asked, screen=bool(asked.keys), adb=bool(asked.frames))
+    if asked.keys or asked.restart_key or asked.frames:
+        return replace(asked, screen=not asked.frames, adb=bool(asked.frames))
     deadline_s, told = time.perf_counter() + seconds, False
     while not (choice := _choose(asked, detector)):
         if time.perf_counter() > deadline_s:

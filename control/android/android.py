@@ -14,7 +14,7 @@ from .cameras import Screencap
 from .discovery import find_device
 from .emulators import other_display
 from .hookup import Hookup
-from .link import Device, LinkError, read_property, run
+from .link import Device, LinkError, read_property
 from .methods import FULL_RATE, Choices
 
 RETRY_S, CHECK_S = 0.3, 0.1
@@ -49,7 +49,7 @@ class Android:
             except (LinkError, OSError) as error:
                 raise _unusable(device, error) from error
             on_failure.pop_all()
-        self.name, self._say = device.name, say
+        self.name, self.size, self._say = device.name, hookup.methods.size, say
         chosen = hookup.feed and hookup.feed.name
         self._choices = replace(
             choices, frames=sorted(choices.frames, key=lambda name: name != chosen), taps=[hookup.taps]
@@ -92,13 +92,8 @@ class Android:
     def tap(self, tap: Tap) -> None:
         """Its point is in the pixels of the last frame or screenshot."""
         if (hookup := self._hookup) and self._shown:
-            _, _, width, height = self._shown.area
+            width, height = hookup.methods.size if tap.is_named else self._shown.area[2:]
             self._finger.tap((hookup, replace(tap, point=(tap.point[0] / width, tap.point[1] / height))))
-
-    def press_back(self) -> None:
-        with suppress(LinkError, OSError):
-            if hookup := self._hookup:
-                run(hookup.device, "input keyevent 4")
 
     def obstacle(self, game_area: Area | None) -> str:
         if error := self._finger.error or self._error:

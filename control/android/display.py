@@ -1,4 +1,4 @@
-"""The size of the screen, in the pixels that touches are given in."""
+"""The size of the screen, in the pixels that touches are given in, and whether it is on."""
 
 import re
 
@@ -20,6 +20,10 @@ def display_size(device: Device) -> Size:
     """As the screen is turned now."""
     short, long = display_sides(device)
     return (long, short) if is_landscape(device) else (short, long)
+
+
+def is_asleep(device: Device) -> bool:
+    return bool(re.search(rb"=(Asleep|Dozing|Dreaming)", run(device, "dumpsys power | grep mWakefulness=")))
 
 
 def pixel_at(shares: Point, size: Size) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 
 from .cameras import Screencap
-from .display import display_sides, display_size
+from .display import display_sides, display_size, is_asleep
 from .emulators import check_adb_switch
 from .feed import Feed
 from .link import Device, LinkError
@@ -38,6 +38,7 @@ class Hookup:
             opened.callback(device.close)
             opened.callback(self._swap, None)
             check_adb_switch(device)
+            _check_awake(device)
             self.methods = Methods(device, choices.jar, say, untouched_s)
             self.taps, self.toucher = self.methods.first_toucher(choices.taps)
             opened.enter_context(closing(self.toucher))
@@ -87,6 +88,7 @@ class Hookup:
         return not is_right and feed.changed_s == changed_s
 
     def _replace(self, stuck: Feed) -> None:
+        _check_awake(self.device)
         names = [name for name in self._frames if name not in (stuck.name, self._stuck)] or [stuck.name]
         self._say(f"The picture from {stuck.name} is stuck. Going on by {names[0]}.")
         stuck.close()
@@ -110,3 +112,9 @@ class Hookup:
         old, self.feed = self.feed, feed
         if old:
             old.close()
+
+
+def _check_awake(device: Device) -> None:
+    """On a screen that is off, every frame method would be taken for a broken one."""
+    if is_asleep(device):
+        raise LinkError("its screen is off")

@@ -21,11 +21,13 @@ _SWALLOWED = (
 
 
 class Hand:
-    def __init__(self, sentry: Sentry, keys: tuple[str, str] | None) -> None:
+    def __init__(self, sentry: Sentry, keys: tuple[str, str] | None, restart_key: str | None = None) -> None:
         self._sentry, self._presser = sentry, open_presser()
-        for key in keys or ():
+        for key in filter(None, (*(keys or ()), restart_key)):
             if not self._presser.knows(key):
-                raise InputError(f"{key!r} is not a key here: use names such as left, right, a or space for --keys.")
+                raise InputError(f"{key!r} is not a key here: use names such as left, right, a, enter or space.")
+        self._has_keys = bool(keys or restart_key)
+        self._played_in: int | None = None
         self._keys = dict(zip(Side, keys, strict=True)) if keys else {}
         cause = "the game takes other keys, or only clicks" if keys else "the game takes keys (try --keys left,right)"
         self.no_effect = f"Taps have no effect. Likely causes: {cause}; {_SWALLOWED}."
@@ -67,7 +69,7 @@ class Hand:
                 raise Stopped("the mouse reached a corner")
         # A window may have the keyboard for something else than the game, such as a browser's address bar. So keys
         # wait for a click into the game.
-        focused = bool(self._keys and self._clicked and window and self._windows.has_keyboard(window))
+        focused = bool(self._has_keys and self._clicked and window and self._windows.has_keyboard(window))
         self._had_focus |= focused
         self._lost_focus = self._had_focus and not focused
         return focused
@@ -76,8 +78,12 @@ class Hand:
         focused = self._watch_user()
         if self._user_is_busy() or self._lost_focus or self._windows.at(tap.point) != {self._sentry.game_window}:
             return
-        if focused and tap.side:
-            press = partial(self._presser.key, self._keys[tap.side])
+        if tap.side:
+            self._played_in = self._sentry.game_window
+        elif (tap.key or tap.is_named) and self._played_in not in (None, self._sentry.game_window):
+            return  # It is sent with no sight of the game, whose window may have closed.
+        if focused and (key := self._keys.get(tap.side) if tap.side else tap.key):
+            press = partial(self._presser.key, key)
         else:
             pixel = round(tap.point[0]), round(tap.point[1])
             press, self._clicked = partial(self._presser.button, pixel), True

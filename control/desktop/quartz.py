@@ -7,7 +7,7 @@ from typing import NamedTuple
 import Quartz
 
 from ...basics.frame import Area, Point
-from .windows import STOP_KEY
+from .windows import STOP_KEY, Stacking
 
 _KEY_CODES = {"F8": 0x64}
 _MOST_DISPLAYS = 16
@@ -26,6 +26,13 @@ class QuartzWindows:
     def at(self, *points: Point) -> set[int]:
         windows = _front_to_back()
         return {next((window.number for window in windows if window.area.contains(point)), 0) for point in points}
+
+    def stacking_at(self, point: Point) -> Stacking | None:
+        windows = _front_to_back()
+        for index, window in enumerate(windows):
+            if window.area.contains(point):
+                return Stacking(window.number, window.area, [each.area for each in windows[:index]])
+        return None
 
     def has_keyboard(self, window: int) -> bool:
         return window == next((each.number for each in _front_to_back() if each.layer == 0), 0)

@@ -69,6 +69,11 @@ def screenshot(region: Area | None, title: str | None) -> Frame:
             raise InputError(f"Cannot capture the screen ({error}): check that it is unlocked.") from error
 
 
+def screen_area() -> Area:
+    with mss.MSS() as grabber:
+        return _screen_of(grabber)
+
+
 def _check(region: Area | None, title: str | None, windows: Windows, grabber: mss.MSS) -> None:
     screen = _screen_of(grabber)
     if region and region.intersection(screen) != region:

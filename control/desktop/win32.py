@@ -14,7 +14,7 @@ from mss.windows import gdi
 
 from ...basics.frame import Area, Point
 from .presser import Pixel, Presser
-from .windows import INSIDE, STOP_KEY
+from .windows import INSIDE, STOP_KEY, Stacking
 
 _DWMWA_CLOAKED = 14
 _KEY_IS_DOWN = 0x8000
@@ -31,6 +31,16 @@ class Win32Windows:
         children = (win32gui.WindowFromPoint((round(x), round(y))) for x, y in points)
         return {child and win32gui.GetAncestor(child, win32con.GA_ROOT) for child in children}
 
+    def stacking_at(self, point: Point) -> Stacking | None:
+        (window,), in_front = self.at(point), []
+        for other in _front_to_back():
+            with suppress(pywintypes.error):  # It closed meanwhile.
+                if other == window:
+                    return Stacking(window, _area_of(window), in_front)
+                if _is_shown(other):
+                    in_front.append(_area_of(other))
+        return None
+
     def has_keyboard(self, window: int) -> bool:
         focused = win32gui.GetForegroundWindow()
         with suppress(pywintypes.error):  # One of them closed meanwhile.
@@ -38,10 +48,8 @@ class Win32Windows:
         return False
 
     def titled(self) -> list[tuple[str, Area]]:
-        windows: list[int] = []
-        win32gui.EnumWindows(lambda window, _: windows.append(window) or True, None)
         found = []
-        for window in filter(_is_shown, windows):
+        for window in filter(_is_shown, _front_to_back()):
             with suppress(pywintypes.error):  # It closed meanwhile.
                 found.append((win32gui.GetWindowText(window), _area_of(window)))
         return found
@@ -82,6 +90,12 @@ class Win32Presser(Presser):
         win32api.keybd_event(code, win32api.MapVirtualKey(code, 0) & 0xFF, flags)
 
 
+def _front_to_back() -> list[int]:
+    windows: list[int] = []
+    win32gui.EnumWindows(lambda window, _: windows.append(window) or True, None)
+    return windows
+
+
 def _area_of(window: int) -> Area:
     left, top, right, bottom = win32gui.GetWindowRect(window)
     return Area(left, top, right - left, bottom - top)
@@ -98,7 +112,9 @@ def _is_overlay(window: int, host: int) -> bool:
 
 def _is_shown(window: int) -> bool:
     """A window on another virtual desktop, or of a suspended app, is visible but cloaked."""
+    if not win32gui.IsWindowVisible(window) or win32gui.IsIconic(window):
+        return False
     cloaked = ctypes.c_int()
     ask = ctypes.windll.dwmapi.DwmGetWindowAttribute  # pyright: ignore[reportAttributeAccessIssue]
     ask(ctypes.c_void_p(window), _DWMWA_CLOAKED, ctypes.byref(cloaked), ctypes.sizeof(cloaked))
-    return bool(win32gui.IsWindowVisible(window)) and not win32gui.IsIconic(window) and not cloaked.value
+    return not cloaked.value

@@ -1,7 +1,7 @@
 """What the bot needs to know about the desktop's windows."""
 
-from collections.abc import Callable
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
 
 from ...basics.errors import InputError
 from ...basics.frame import Area, Point
@@ -12,10 +12,22 @@ INSIDE = 0.9
 """The share of an overlay that lies within its window. Its shadow may not."""
 
 
+class Stacking(NamedTuple):
+    """A window, where it lies, and where those in front of it do."""
+
+    window: int
+    area: Area
+    in_front: Sequence[Area]
+
+
 class Windows(Protocol):
     """Windows are top-level ones, known by number. Each thread needs an object of its own."""
 
     def at(self, *points: Point) -> set[int]: ...
+
+    def stacking_at(self, point: Point) -> Stacking | None:
+        """Of the window that would take a click there."""
+        ...
 
     def has_keyboard(self, window: int) -> bool:
         """Or the window over which it is an overlay has."""

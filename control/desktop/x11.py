@@ -11,10 +11,12 @@ from Xlib.ext.xtest import fake_input
 from ...basics.errors import InputError
 from ...basics.frame import Area, Point
 from .presser import Pixel, Presser
-from .windows import STOP_KEY
+from .windows import STOP_KEY, Stacking
 
 # Xlib prints to standard output, which belongs to `--json`, whenever a display needs no password.
 xauth.print = lambda *_: None  # pyright: ignore[reportAttributeAccessIssue]
+
+_STACK_EVENTS = X.CreateNotify, X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.CirculateNotify
 
 
 class X11Windows:
@@ -25,9 +27,26 @@ class X11Windows:
             name = os.environ["DISPLAY"]
             raise InputError(f"Cannot open display {name}: check DISPLAY and XAUTHORITY, or use --adb.") from cause
         self._root = self._display.screen().root
+        self._stack: dict[int, Area] | None = None
+        """The windows that show, back to front. It is read again only when one has changed."""
+        self._places: dict[int, Area] = {}
+        self._mapped: set[int] = set()
+        self._fleeting: list[Area] = []
+        """Windows that came and went between two looks."""
+        self._key_was_pressed = False
 
     def at(self, *points: Point) -> set[int]:
         return {_number(self._root.translate_coords(self._root, round(x), round(y)).child) for x, y in points}
+
+    def stacking_at(self, point: Point) -> Stacking | None:
+        (window,) = self.at(point)
+        self._take_events()
+        stack = self._stack = self._read_stack() if self._stack is None else self._stack
+        fleeting, self._fleeting = self._fleeting, []
+        self._mapped &= self._places.keys() - stack.keys()
+        if window not in stack:
+            return None
+        return Stacking(window, stack[window], [*stack.values(), *fleeting][list(stack).index(window) + 1 :])
 
     def has_keyboard(self, window: int) -> bool:
         return self._focused() == window
@@ -46,8 +65,8 @@ class X11Windows:
             raise InputError(f"Another program holds the stop key, {STOP_KEY}: close it, or the other timbertap.")
 
         def pressed() -> bool:
-            events = [self._display.next_event() for _ in range(self._display.pending_events())]
-            return any(event.type == X.KeyPress for event in events)
+            self._take_events()
+            return self._key_was_pressed
 
         return pressed
 
@@ -56,6 +75,34 @@ class X11Windows:
 
     def close(self) -> None:
         self._display.close()
+
+    def _take_events(self) -> None:
+        for _ in range(self._display.pending_events()):
+            event = self._display.next_event()
+            if event.type == X.KeyPress:
+                self._key_was_pressed = True
+            elif event.type in _STACK_EVENTS:
+                self._stack, window = None, event.window.id
+                if event.type in (X.CreateNotify, X.ConfigureNotify):
+                    self._places[window] = _outline(event)
+                elif event.type == X.MapNotify:
+                    self._mapped.add(window)
+                elif window in self._mapped and window in self._places:
+                    self._mapped.remove(window)
+                    self._fleeting.append(self._places[window])
+
+    def _read_stack(self) -> dict[int, Area]:
+        self._root.change_attributes(event_mask=X.SubstructureNotifyMask)
+        stack, places = {}, {}
+        for window in self._root.query_tree().children:
+            with suppress(error.BadWindow, error.BadDrawable):  # It closed meanwhile.
+                traits = window.get_attributes()
+                places[window.id] = _outline(window.get_geometry())
+                if traits.map_state == X.IsViewable and traits.win_class != X.InputOnly:
+                    stack[window.id] = places[window.id]
+        # One that has only just closed keeps its place until the events that tell of it have been read.
+        self._places = {window: self._places[window] for window in self._mapped & self._places.keys()} | places
+        return stack
 
     def _focused(self) -> int:
         window = self._display.get_input_focus().focus
@@ -94,6 +141,11 @@ class X11Presser(Presser):
 
     def flush(self) -> None:
         self._gui.platformModule._display.flush()
+
+
+def _outline(geometry: Any) -> Area:  # noqa: ANN401
+    border = 2 * geometry.border_width
+    return Area(geometry.x, geometry.y, geometry.width + border, geometry.height + border)
 
 
 def _number(window: object) -> int:

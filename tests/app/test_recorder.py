@@ -31,7 +31,7 @@ pytestmark = pytest.mark.slow
 
 def test_without_record_a_death_is_kept_as_readings_alone(private_home, capsys):
     machine, _ = virtual_run(games=1, bench=Saboteur)
-    (log,) = (file for file in private_home.rglob("*") if file.is_file())
+    (log,) = (file for file in private_home.rglob("*") if file.is_file() and file.name != "history.jsonl")
     assert (log.name, log.parent.parent) == ("log.jsonl", private_home / "timbertap" / "deaths")
     assert str(log.parent.parent) in capsys.readouterr().err
     header, *lines = log_of(log.parent)

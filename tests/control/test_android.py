@@ -6,6 +6,7 @@ import time
 import pytest
 from command import Command, wait_for
 from desktop import open_game
+from interruptions import Troublemaker
 from phone import Phone, showing
 
 SERVER, DIRECT = ("--device", "emulator-5554"), ("--device", "127.0.0.1:5555")
@@ -113,7 +114,7 @@ def test_it_taps_neither_a_frozen_picture_nor_an_advert(bench):
     time.sleep(0.7)
     touches = len(phone.touches)
     time.sleep(1)
-    phone.advert, phone.frozen = True, False
+    phone.interruption, phone.frozen = "advert", False
     wait_for(lambda: phone.keys)
     assert (phone.keys, len(phone.touches) < touches + 3) == (["4"], True)
     bench.goes_on()
@@ -195,11 +196,11 @@ def test_a_serial_never_reaches_a_shell(bench, tmp_path):
 
 
 def test_doctor_times_each_method_and_taps_only_the_game(bench, tmp_path):
-    phone = bench.plug_in(advert=True)
+    phone = bench.plug_in(interruption="advert")
     options = "doctor", "--adb", "--out", tmp_path, "--scrcpy-server", bench.world.jar
     assert "Taps were not tried" in bench.command(*options).out
     assert phone.touches == []
-    phone.advert = False
+    phone.interrupt(None)
     report = bench.command(*options).succeeded().out
     assert all(words in report for words in ("Frames by screencap", "Taps by maatouch", "Expect about"))
     text = (tmp_path / "doctor.txt").read_text()
@@ -244,19 +245,19 @@ def test_a_slow_link_is_named_with_its_remedy(bench):
     ("faults", "words"), [({"keeps_alive": True}, "keeping apps alive"), ({"displays": 2}, "second display")]
 )
 def test_a_game_on_another_display_gets_the_setting_to_change(bench, faults, words):
-    phone = bench.plug_in(advert=True, **faults)
+    phone = bench.plug_in(interruption="advert", **faults)
     bench.play().wait().refused(words)
     bench.command("play").refused(words)
-    phone.advert = False
+    phone.interrupt(None)
     bench.play()
     bench.goes_on()
 
 
 def test_with_no_flags_a_device_alone_is_played_through_adb(bench, display):
-    phone = bench.plug_in(advert=True)
+    phone = bench.plug_in(interruption="advert")
     bot = bench.command.start("play", "--json")
     bot.says("Waiting for the game")
-    phone.advert = False
+    phone.interrupt(None)
     bot.says("Playing emulator-5554 through ADB, as no window here shows the game.")
     bench.goes_on()
     bench.ends_cleanly(bot)
@@ -269,3 +270,15 @@ def test_with_no_flags_a_device_with_another_game_is_left_alone(bench, display, 
     bot = bench.command.start("play", "--seconds", 3, "--json").wait().succeeded()
     assert "by mouse. emulator-5554 does not show the same game." in bot.err
     assert (phone.touches, bot.lines[-1]["games"][0]["score"] > 3) == ([], True)
+
+
+@pytest.mark.parametrize("names", [("offer", "sleep"), ("stubborn advert", "crash")], ids=" and ".join)
+def test_unattended_it_gets_back_into_a_round(bench, names):
+    trouble = Troublemaker(names=names)
+    phone = bench.plug_in(timed=2, title=True, on_tick=trouble)
+    bot = bench.play("--unattended", "--back-after", 2, "--stop-at", 25, "--games", 9, scrcpy=False)
+    wait_for(lambda: len(trouble.made) == len(names), 90)
+    wait_for(lambda: not phone.interruption and phone.machine.round.score < 5)
+    wait_for(lambda: phone.machine.round.score > 5)
+    assert (phone.strays, bot.code) == ([], None)
+    assert bot.err.count("Restarting com.example.timber") == 2 * ("crash" in names)

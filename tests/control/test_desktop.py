@@ -3,8 +3,9 @@
 import re
 import signal
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
+import numpy as np
 import pytest
 from command import wait_for
 from desktop import open_game, xdotool
@@ -12,7 +13,10 @@ from PIL import Image
 from Xlib import X
 from Xlib.display import Display
 
+from timbertap.basics.frame import Area
+from timbertap.control.desktop.sentry import shows_alone
 from timbertap.control.desktop.systems import open_windows
+from timbertap.datasets.recording import Recording
 
 pytestmark = pytest.mark.slow
 
@@ -25,11 +29,11 @@ def x11(display):
     connection.close()
 
 
-def open_bystander(x11, left, top, width, height):
+def open_bystander(x11, left, top, width, height, colour=0x808080):
     """A window that would hear of any click or key."""
     events = X.ButtonPressMask | X.KeyPressMask
     window = x11.screen().root.create_window(
-        left, top, width, height, 0, 0, background_pixel=0x808080, event_mask=events, override_redirect=True
+        left, top, width, height, 0, 0, background_pixel=colour, event_mask=events, override_redirect=True
     )
     window.map()
     x11.sync()
@@ -89,6 +93,47 @@ def test_it_follows_a_window_that_is_moved_resized_and_covered(x11, timbertap, t
     goes_on(tmp_path)
     bot.signal().succeeded()
     assert (heard(x11), game.lines) == ([], [])
+
+
+def test_no_pixel_of_a_covering_window_is_recorded_whatever_its_size(x11, timbertap, tmp_path):
+    game, _ = open_game(timbertap, "--no-timer")
+    bot = timbertap.start("play", "--screen", "--record", tmp_path)
+    for size, seconds in (((300, 50), 0.6), ((8, 8), 0.6), ((100, 20), 0.025)):
+        goes_on(tmp_path)
+        cover = open_bystander(x11, 150, 290, *size, colour=0xFF00FF)
+        time.sleep(seconds)
+        cover.destroy()
+        x11.sync()
+    goes_on(tmp_path)
+    time.sleep(1.5)
+    bot.signal().succeeded()
+    frames = [frame.pixels.astype(int) for _, frame in Recording(tmp_path).entries(pytest.fail) if frame]
+    magenta = [(np.minimum(each[..., 0], each[..., 2]) - each[..., 1]).max() for each in frames]
+    assert len(frames) > 10
+    assert max(magenta) < 100
+    assert (heard(x11), game.lines) == ([], [])
+
+
+def test_every_window_in_front_counts_even_one_that_came_and_went_between_two_looks(x11):
+    below, game = open_bystander(x11, 0, 0, 900, 900), open_bystander(x11, 100, 100, 400, 600)
+    area, middle = Area(110, 110, 380, 580), (300, 400)
+    with closing(open_windows()) as windows:
+        open_bystander(x11, 490, 100, 50, 50)
+        assert shows_alone(windows.stacking_at(middle), area)
+        open_bystander(x11, 489, 689, 1, 1).destroy()
+        x11.sync()
+        assert not shows_alone(windows.stacking_at(middle), area)
+        assert shows_alone(windows.stacking_at(middle), area)
+        below.configure(x=480, stack_mode=X.Above)
+        x11.sync()
+        assert (stacking := windows.stacking_at(middle)).window == game.id
+        assert not shows_alone(stacking, area)
+
+
+def test_a_named_key_starts_each_round(display, timbertap):
+    game, _ = open_game(timbertap, "--title", "--drain", 3)
+    timbertap("play", "--restart", "enter", "--stop-at", 5, "--games", 2).succeeded()
+    assert game.lines == [{"score": 5, "end": "timer"}] * 2
 
 
 def test_keys_go_only_to_the_game(x11, timbertap, tmp_path):

@@ -67,7 +67,7 @@ def virtual_run(seed=0, seconds=None, games=None, record=None, pace=Pace.AUTO, t
     clock, machine = VirtualClock(), Machine(seed, float(timed))
     session = Session(Plan(games, seconds, pace, record, True, weights.DETECTOR, weights.POLICY))
     connection = bench(machine, clock, **{"delay_s": 0.03, "seed": seed, "size": SIZE} | link)
-    session.play(Rig(clock, connection, connection))
+    session.play(Rig(clock, connection, connection, may_be_video=False))
     return machine, session.pilot
 
 

@@ -15,15 +15,17 @@ from pathlib import Path
 
 import av
 import cv2
+import interruptions
 import numpy as np
 import pygame
 from needs import program
 
+from timbertap.games.art.paint import pixels_of
 from timbertap.games.timberman.machine import TICK_S, Machine
 from timbertap.games.timberman.renderer import Renderer
 from timbertap.games.timberman.window import Window
 
-PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "dumpsys"
+PROGRAMS = "screencap", "screenrecord", "input", "wm", "getprop", "app_process", "dumpsys", "am"
 REFUSAL = b"java.lang.SecurityException: Injecting input events requires the INJECT_EVENTS permission\n"
 
 _STOCK = {"sdk": 28, "input_s": 0.5, "capture_s": 0.1, "java_s": 0.5, "link_bytes_per_s": 20e6}
@@ -55,16 +57,20 @@ class Phone:
     displays = 1
     warning = b""
     screenshots = empty_screenshots = hung_screenshots = black_screenshots = 0
-    frozen = deaf = refusing = advert = loses_releases = False
+    frozen = deaf = refusing = loses_releases = False
+    interruption = None
+    """A name from `interruptions.KINDS`."""
+    starts_into = "loading"
+    on_tick = staticmethod(lambda phone, snapshot: None)
 
-    def __init__(self, world, profile="ideal", seed=0, timed=True, **faults):
+    def __init__(self, world, profile="ideal", seed=0, timed=True, title=False, **faults):
         vars(self).update(PROFILES[profile] | faults)
         folder = world.folder
         world.limit_link(self.link_bytes_per_s)
         world.remove_gzip("gzip" in self.missing)
-        self.machine, self._renderer = Machine(seed, float(timed)), Renderer()
+        self.machine, self._renderer = Machine(seed, float(timed), title=title), Renderer()
         self.touches, self.strays, self.keys, self.running, self.commands = [], [], [], [], []
-        self.pressed = False
+        self.pressed, self._interrupted_s, self._reopens = False, time.perf_counter(), False
         self._art, self._ticked, self._closed = None, threading.Condition(), False
         self._listener = socket.socket(socket.AF_UNIX)
         Path(folder, "phone.socket").unlink(missing_ok=True)
@@ -92,9 +98,12 @@ class Phone:
         canvas = np.zeros((size[1], size[0], 4), np.uint8)
         width, height = _fitted((9, 16), _fitted(self.size, size))
         left, top = (size[0] - width) // 2, (size[1] - height) // 2
-        if name not in self.black:
+        if name not in self.black and not (self.interruption == "sleep" and name == "screencap"):
             canvas[top : top + height, left : left + width] = cv2.resize(self._art, (width, height), interpolation=0)
         return canvas
+
+    def interrupt(self, name):
+        self.interruption, self._interrupted_s = name, time.perf_counter()
 
     @contextmanager
     def turning(self):
@@ -105,13 +114,24 @@ class Phone:
         self.frozen = False
 
     def _play(self):
-        due = time.perf_counter()
+        due, snapshot = time.perf_counter(), self.machine.tick()
         while not self._closed:
-            art = self._renderer.pixels(self.machine.tick(), (180, 320))
-            if self.advert:
-                art = cv2.putText(np.full_like(art, 180), "BUY", (20, 170), 0, 2, (0, 0, 200, 0), 5)
+            if self._reopens:
+                self._reopens = False
+                self.machine.reopen()
+            name, age_s = self.interruption, time.perf_counter() - self._interrupted_s
+            kind = interruptions.KINDS.get(name)
+            if not (kind and kind.area == interruptions.WHOLE):
+                self.on_tick(self, snapshot := self.machine.tick())
+            if kind and age_s > kind.seconds:
+                self.interrupt(kind.then)
+            if self.interruption != name:
+                continue
+            canvas, is_still = self._renderer.draw(snapshot), self.frozen or name in interruptions.SWALLOWING
+            if name and not is_still:
+                interruptions.draw(name, canvas, age_s, self._interrupted_s)
             with self._ticked:
-                self._art = self._art if self.frozen and self._art is not None else art
+                self._art = self._art if is_still and self._art is not None else pixels_of(canvas)
                 self._ticked.notify_all()
             due = max(due + TICK_S, time.perf_counter())
             time.sleep(max(0, due - time.perf_counter()))
@@ -125,8 +145,11 @@ class Phone:
         width, height = _fitted((9, 16), self.size)
         shares = (x - (self.size[0] - width) / 2) / width, (y - (self.size[1] - height) / 2) / height
         self.touches.append(shares)
-        if self.advert or not all(0 < share < 1 for share in shares):
-            self.strays.append(shares)
+        name, point = self.interruption, (shares[0] * 180, shares[1] * 320)
+        if name in interruptions.SWALLOWING:
+            return
+        if (name and interruptions.KINDS[name].area.collidepoint(point)) or not all(0 < share < 1 for share in shares):
+            self.strays.append((name, shares))
         elif not self.deaf:
             self.machine.tap(*shares)
 
@@ -169,11 +192,35 @@ class Phone:
         known = {"ro.build.version.sdk": self.sdk, "nemud.app_keep_alive": "true" * self.keeps_alive}
         say(f"{known.get(arguments[0], 'stand-in')}\n".encode())
 
+    @property
+    def _front(self):
+        return interruptions.KINDS.get(self.interruption, interruptions.Kind()).front.encode()
+
     def _dumpsys(self, arguments, say, _):
-        say(b"".join(b"  Display %d:\n    mDisplayId=%d\n" % (number, number) for number in range(self.displays)))
+        is_asleep = self.interruption == "sleep"
+        if arguments[0] == "power":
+            say(b"  mWakefulness=%s\n" % (b"Asleep" if is_asleep else b"Awake"))
+        elif arguments[0] == "activity":
+            say(b"" if is_asleep else b"    mResumedActivity: ActivityRecord{8f3c2d1 u0 %s t41}\n" % self._front)
+        elif arguments[0] == "window":
+            say(b"  mCurrentFocus=%s\n" % (b"null" if is_asleep else b"Window{51e2b0a u0 %s}" % self._front))
+        else:
+            say(b"".join(b"  Display %d:\n    mDisplayId=%d\n" % (number, number) for number in range(self.displays)))
+
+    def _am(self, arguments, say, _):
+        time.sleep(self.java_s)
+        if arguments[-1] not in (interruptions.GAME, interruptions.GAME.partition("/")[0]):
+            self.strays.append(("am", arguments))
+        elif arguments[0] == "force-stop":
+            self._reopens = True
+            self.interrupt("launcher")
+        else:
+            self.interrupt(self.starts_into)
 
     def _wm(self, arguments, say, _):
         time.sleep(self.wm_s)
+        if arguments != ["size"]:
+            return
         say(b"Physical size: %dx%d\n" % self.physical)
         if sorted(self.size) != sorted(self.physical):
             say(b"Override size: %dx%d\n" % tuple(sorted(self.size)))
@@ -209,8 +256,17 @@ class Phone:
         elif arguments[0] == "tap":
             self._touch(*map(int, arguments[1:]))
         else:
-            self.keys.append(arguments[1])
-            self.advert = False
+            self._key(arguments[1])
+
+    def _key(self, code):
+        self.keys.append(code)
+        kind = interruptions.KINDS.get(self.interruption)
+        if (code == "224" and self.interruption == "sleep") or (code == "4" and kind and kind.obeys_back):
+            self.interrupt(None)
+        elif code == "4" and kind and kind.front == interruptions.LAUNCHER:
+            self.strays.append((self.interruption, "Back"))
+        elif code == "4" and self.interruption in (None, "loading"):  # Back leaves the game.
+            self.interrupt("launcher")
 
     def _maatouch(self, say, process, lines):
         """As the real one, it acts on `c`, ignores a release that it did not press, and ends only by a signal."""

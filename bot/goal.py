@@ -1,0 +1,37 @@
+"""Holds taps back so that a round stops at exactly one score."""
+
+from .chopper import Chopper
+
+LAST_CHOPS = 2
+"""These go one at a time, so that the score may be misjudged by as much while taps are in flight."""
+
+SETTLED_S = 0.15
+"""A tree that has stood for this long shows its last chop, and so does the counter."""
+
+
+class Goal:
+    """For one chopper, which started at the score `before`."""
+
+    def __init__(self, score: int, chopper: Chopper, before: int) -> None:
+        self._score, self._chopper, self._before = score, chopper, before
+
+    @property
+    def is_reached(self) -> bool:
+        return self._landed >= self._score and not self._chopper.tracker.in_flight
+
+    def see(self, shown: int | None) -> None:
+        """`shown` is what the counter reads in this picture. With no tap in flight, it corrects the count of chops."""
+        tracker = self._chopper.tracker
+        if shown is not None and shown == self._chopper.counter.score and not tracker.in_flight:
+            self._before = shown - tracker.best.landed
+
+    def allows_tap(self) -> bool:
+        tracker = self._chopper.tracker
+        if self._landed + tracker.in_flight < self._score - LAST_CHOPS:
+            return True
+        return self._landed < self._score and not tracker.in_flight and tracker.still_s >= SETTLED_S
+
+    @property
+    def _landed(self) -> int:
+        """The higher of two counts, since a chop too few can be made up for."""
+        return max(self._before + self._chopper.tracker.best.landed, self._chopper.counter.score or 0)

@@ -1,0 +1,159 @@
+"""Finds dialogs and banners without the detector: as rectangles of one colour that the game lacked a moment ago."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple, cast
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ..basics.frame import Area, Frame, Pixels
+from .boxes import Box, Kind
+from .reading import Reading, Screen
+from .watcher import Sight
+
+VIEW_WIDTH = 42
+"""Cells across the game's area, which is 2.8 trunk widths."""
+
+LEAST_CELLS = 36
+"""A sixth of a square trunk width."""
+
+SAME_LEVELS = 6
+"""By this much, compression may change a plain colour."""
+
+OLD_SHARE = 0.2
+"""Of a panel's size. No earlier picture had more of its colour in its place."""
+
+MOST_ELSEWHERE, LEAST_GAIN = 1.5, 0.7
+"""The same for all of the picture, and what the panel adds to that. The game's own blocks only move or repeat."""
+
+STRAIGHT_SHARE = 0.7
+"""Of each of a rectangle's edges. Its corners may be round, and lettering may reach its edge."""
+
+KEEP_S, PICTURES_KEPT = 0.5, 8
+"""How often a picture joins the earlier ones. It waits for as long first, so a panel that slides in stays new."""
+
+SAME_BOX, SPRITE_SLACK = 0.35, 1.7
+"""A panel is a sprite if their boxes overlap by the first, and may lie behind one that is smaller by the second."""
+
+_BITS = 4
+
+
+class Panels:
+    def __init__(self) -> None:
+        self._area: Area | None = None
+        self._earlier = deque[_View](maxlen=PICTURES_KEPT)
+        self._next: _View | None = None
+        self._kept_s = -math.inf
+        self._panels: list[_Panel] = []
+        self._found: list[Box] = []
+
+    def added_to(self, sight: Sight, frame: Frame, game_area: Area | None) -> Sight:
+        reading = sight.reading
+        if reading.tombstone or reading.is_title:  # The look of the game changes between rounds.
+            self._area = None
+        if not (game_area and reading.screen is Screen.PLAY):
+            return sight
+        if self._area is None or game_area.footing != self._area.footing:
+            self._area, self._next, self._panels, self._found = game_area, None, [], []
+            self._earlier.clear()
+        if sight.changed and min((part := frame.cropped(self._area)).area[2:]) >= VIEW_WIDTH:
+            self._found = self._find(part, sight)
+        if not (found := self._found):
+            return sight
+        covers = (*found, *reading.covers)
+        return replace(sight, reading=replace(reading, boxes=[*found, *reading.boxes], covers=covers))
+
+    def _find(self, part: Frame, sight: Sight) -> list[Box]:
+        area, view = part.area, _View(part.pixels, sight.reading)
+        if not self._earlier:
+            self._earlier.append(view)
+        # One that has been found stays so, even while debris of its colour touches it.
+        panels = *filter(view.still_shows, self._panels), *view.new_panels(self._earlier)
+        panels = {each.cells: each for each in panels if not self._is_of_game(each.box_in(area), sight.reading)}
+        self._panels = list(panels.values())
+        if self._panels:
+            self._next = None
+        elif sight.time_s - self._kept_s > KEEP_S:
+            self._earlier.extend(filter(None, [self._next]))
+            self._next, self._kept_s = view, sight.time_s
+        return [panel.box_in(area) for panel in self._panels]
+
+    def _is_of_game(self, panel: Box, reading: Reading) -> bool:
+        # The bar changes colour, and in a game of plain blocks the first branch brings a new one.
+        if _lies_in(panel, reading.timer_bar) or any(panel.iou(branch) > SAME_BOX for branch in reading.branches):
+            return True
+        # A place that the player or a branch has always hidden, and has now left, may show any scenery.
+        was_hidden = all(_lies_in(panel, *each.reading.branches, each.reading.figure) for each in self._earlier)
+        return was_hidden and not _lies_in(panel, reading.figure)
+
+
+class _Panel(NamedTuple):
+    cells: Area
+    colour: tuple[int, ...]
+
+    def of(self, mask: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return mask[self.cells.top : self.cells.bottom, self.cells.left : self.cells.right]
+
+    def box_in(self, area: Area) -> Box:
+        """With the cell more on each side that sampling may have missed."""
+        cell, (left, top, width, height) = area.width / VIEW_WIDTH, self.cells
+        x, y = area.left + cell * (left - 1), area.top + cell * (top - 1)
+        return Box(Kind.COVER, x, y, x + cell * (width + 2), y + cell * (height + 2))
+
+
+class _View:
+    def __init__(self, pixels: Pixels, reading: Reading) -> None:
+        self.reading = reading
+        size = VIEW_WIDTH, round(VIEW_WIDTH * pixels.shape[0] / pixels.shape[1])
+        self._pixels = np.ascontiguousarray(cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST_EXACT)[..., :3])
+        coarse = (self._pixels >> 8 - _BITS).astype(np.intp)
+        self._colours = coarse[..., 0] << 2 * _BITS | coarse[..., 1] << _BITS | coarse[..., 2]
+        self._counts = np.bincount(self._colours.ravel(), minlength=1 << 3 * _BITS)
+
+    def new_panels(self, earlier: Sequence[_View]) -> list[_Panel]:
+        found = []
+        # Noise may spread one colour over several bins.
+        for index in np.flatnonzero(self._counts > LEAST_CELLS / 2 + 1.4 * earlier[-1]._counts):
+            alike = self._pixels[self._colours == index]
+            colour = tuple(map(int, alike[len(alike) // 2]))
+            cells, olds = self._cells_of(colour), [each._cells_of(colour) for each in earlier]
+            total, before = cv2.countNonZero(cells), max(map(cv2.countNonZero, olds))
+            if total - before < LEAST_GAIN * LEAST_CELLS:
+                continue
+            for left, top, width, height, size in cv2.connectedComponentsWithStats(cells)[2][1:].tolist():
+                panel = _Panel(Area(left, top, width, height), colour)
+                if (
+                    size >= LEAST_CELLS
+                    and before < min(MOST_ELSEWHERE * size, total - LEAST_GAIN * size)
+                    and all(np.count_nonzero(panel.of(old)) < OLD_SHARE * size for old in olds)
+                    and _has_straight_edges(panel.of(cells))
+                ):
+                    found.append(panel)
+        return found
+
+    def still_shows(self, panel: _Panel) -> bool:
+        return 2 * int(np.count_nonzero(panel.of(self._cells_of(panel.colour)))) > panel.cells.size
+
+    def _cells_of(self, colour: tuple[int, ...]) -> NDArray[np.uint8]:
+        lowest, highest = (np.array(colour) + step for step in (-SAME_LEVELS, SAME_LEVELS))
+        return cast(NDArray[np.uint8], cv2.inRange(self._pixels, lowest, highest))
+
+
+def _has_straight_edges(cells: NDArray[np.uint8]) -> bool:
+    """Three will do, since the game's area may cut a panel through its lettering."""
+    edges = cells[0], cells[-1], cells[:, 0], cells[:, -1]
+    return sum(int(np.count_nonzero(edge)) >= STRAIGHT_SHARE * len(edge) for edge in edges) >= 3
+
+
+def _lies_in(panel: Box, *boxes: Box | None) -> bool:
+    """Roughly, since a sprite may reach beyond its box."""
+    return any(
+        box.contains(panel.x, panel.y)
+        and panel.width < SPRITE_SLACK * box.width
+        and panel.height < SPRITE_SLACK * box.height
+        for box in filter(None, boxes)
+    )
