@@ -13,7 +13,7 @@ from .terminal import messages
 
 _EXTRAS = {
     "train": "torch torchvision ultralytics onnx gymnasium tensorboard matplotlib supervision flask werkzeug yaml"
-    " defusedxml charset_normalizer",
+    " defusedxml charset_normalizer threadpoolctl",
     "cluster": "ray",
 }
 

@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from gymnasium.vector import VectorEnv
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 from torch.optim.adam import adam
 
 from .actor import forward
@@ -78,7 +79,9 @@ class Worker:
 
     def __init__(self, make_envs: MakeEnvs, settings: Settings, stream: int = 0) -> None:
         """Workers with the same seed and different streams see different games."""
-        torch.set_num_threads(1)  # On networks this small, threads cost more than they save.
+        # On networks this small, threads cost more than they save, and many times more on a busy computer.
+        torch.set_num_threads(1)
+        threadpool_limits(1, "blas")
         self._envs, self._settings = make_envs(settings.envs), settings
         self.sizes = sizes_of(self._envs)
         self._network = Network(*self.sizes, settings)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 from gymnasium import make_vec
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from timbertap.games.timberman.env import TIMBERMAN
 from timbertap.games.timberman.rules import fatal_choices, reachable_states
@@ -47,6 +48,12 @@ def test_a_worker_bootstraps_at_a_time_limit_and_not_through_death():
     assert (died.any(), capped.any(), played.ended[died].all()) == (True, True, True)
     assert not played.end_values[~capped].any()
     assert np.count_nonzero(played.end_values[capped]) > 0.8 * capped.sum()
+
+
+def test_a_worker_keeps_numpy_to_one_thread():
+    with threadpool_limits(2, "blas"):
+        Worker(lambda count: make_vec(TIMBERMAN, count), Settings())
+        assert {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"} == {1}
 
 
 def test_the_target_is_detached_and_the_actors_loss_leaves_the_critic_alone():
