@@ -1,5 +1,6 @@
 """Holds taps back so that a round stops at exactly one score."""
 
+from ..perception.watcher import Sight
 from .chopper import Chopper
 
 LAST_CHOPS = 2
@@ -8,20 +9,28 @@ LAST_CHOPS = 2
 SETTLED_S = 0.15
 """A tree that has stood for this long shows its last chop, and so does the counter."""
 
+UNTIMED_S, LEAST_DRAIN = 15.0, 0.04
+"""A game whose bar has not fallen by so much in this time has no timer, so its round would never end."""
+
 
 class Goal:
     """For one chopper, which started at the score `before`."""
 
     def __init__(self, score: int, chopper: Chopper, before: int) -> None:
         self._score, self._chopper, self._before = score, chopper, before
+        self._timer, self._drained_s = 1.0, 0.0
+        self.is_untimed = False
 
     @property
     def is_reached(self) -> bool:
         return self._landed >= self._score and not self._chopper.tracker.in_flight
 
-    def see(self, shown: int | None) -> None:
-        """`shown` is what the counter reads in this picture. With no tap in flight, it corrects the count of chops."""
-        tracker = self._chopper.tracker
+    def see(self, sight: Sight) -> None:
+        tracker, shown, timer = self._chopper.tracker, sight.reading.score, sight.reading.timer
+        if not (self.is_reached and self._drained_s) or (timer is not None and timer < self._timer - LEAST_DRAIN):
+            self._timer, self._drained_s = 1.0 if timer is None else timer, sight.time_s
+        self.is_untimed = sight.time_s - self._drained_s > UNTIMED_S
+        # With no tap in flight, the counter corrects the count of chops.
         if shown is not None and shown == self._chopper.counter.score and not tracker.in_flight:
             self._before = shown - tracker.best.landed
 

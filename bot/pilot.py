@@ -95,6 +95,10 @@ class Pilot:
         return bool(self._is_playing and self.round and self.round.score and self._goal and self._goal.is_reached)
 
     @property
+    def rests_for_ever(self) -> bool:
+        return self.is_resting and self._goal is not None and self._goal.is_untimed
+
+    @property
     def sees_foreign_game(self) -> bool:
         """The last that it saw is a video, or somebody else's."""
         return bool(self._trial and self._trial.is_foreign)
@@ -204,7 +208,7 @@ class Pilot:
             self._abandon(self.round)
             return
         if self._goal:
-            self._goal.see(reading.score)
+            self._goal.see(sight)
         at_rest = min(chopper.tracker.still_s, now_s - self._landed_s) >= AT_REST_S
         at_rest |= sight.after_taps and abs(best.position - best.landed) < T.smoothest
         if not survey.done and survey.pictures <= best.landed and at_rest:

@@ -15,8 +15,8 @@ FOREIGN = "this tree falls by itself, so it is a video or somebody else's game, 
 STILL_S = 0.45
 """How long a new game must stand, before its first tap and after it. Whoever chops slower soon loses to the timer."""
 
-KNOWN_STILL_S, SUSPECT_STILL_S = 0.3, 2.0
-"""The same for a game that has passed before, and for one that has given cause for doubt."""
+KNOWN_STILL_S, DOUBTED_STILL_S, SUSPECT_STILL_S = 0.3, 0.8, 2.0
+"""The same for a game that has passed before, for one that answered late, and for one that has failed."""
 
 FALL_S = 0.3
 """All movement within this time is one fall."""
@@ -104,7 +104,7 @@ class Trial:
             self._watch(now_s, STILL_S, in_flight + 1)
         elif self._timed_taps >= 0 and in_flight and now_s - self._tapped_s > self._delay_s + DELAY_SLACK_S:
             self._delay_s = math.inf
-            self._watch(now_s, SUSPECT_STILL_S, in_flight)
+            self._watch(now_s, DOUBTED_STILL_S, in_flight)
 
     def _watch(self, now_s: float, still_s: float, owed: int) -> None:
         self._look, self._needed_s = _Look(now_s, owed), still_s

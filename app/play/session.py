@@ -28,9 +28,6 @@ from .ledger import Ledger, history_file
 from .memories import load_memories, save_memories
 from .scoreboard import Scoreboard
 
-LONGEST_REST_S = 15.0
-"""A full timer bar runs out sooner. A round that outlasts this at its goal has no timer, so the run ends."""
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -110,17 +107,12 @@ class Session:
 
     def _ending(self, clock: Clock, pilot: Pilot) -> Callable[[], bool]:
         plan, end_s = self._plan, clock.now() + (self._plan.seconds or float("inf"))
-        busy_s = clock.now()
 
         def is_done() -> bool:
-            nonlocal busy_s
-            now_s, finished = clock.now(), pilot.finished
-            busy_s = busy_s if pilot.is_resting else now_s
-            if now_s - busy_s > LONGEST_REST_S:
-                return True
-            if plan.stop_at and not plan.games and finished and finished[-1].score >= plan.stop_at:
-                return True
-            return len(finished) == plan.games or now_s >= end_s
+            finished = pilot.finished
+            has_reached_goal = bool(plan.stop_at and finished and finished[-1].score >= plan.stop_at)
+            has_played_all = len(finished) == plan.games if plan.games else has_reached_goal
+            return has_played_all or pilot.rests_for_ever or clock.now() >= end_s
 
         return is_done
 
