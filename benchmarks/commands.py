@@ -1,6 +1,6 @@
-"""Times each command on a small input and on a large one, with its peak memory. Parts: start, play, replay, label.
+"""Times each command on a small input and on a large one, with its peak memory.
 
-`play` needs a display.
+Parts: start, play, replay, stills, label. `play` needs a display.
 """
 
 import json
@@ -12,13 +12,14 @@ import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 from common import choose_parts, heading, row, timbertap
 
 # isort: split
 import cv2
 from command import Command
-from footage import played, virtual_run, write_video
+from footage import at_rest, played, virtual_run, write_video
 from playwright.sync_api import sync_playwright
 
 from timbertap.datasets.labels.store import Dataset
@@ -62,12 +63,25 @@ def play() -> None:
     row("`play --screen`: the first tap", "", f"{tapped_s - started_s:.2f}", "")
 
 
+@mock.patch("timbertap.app.replay.recorder.MOST_WAITING_PICTURES", float("inf"))  # The virtual clock outruns any disk.
 def replay() -> None:
-    for seconds in (15, 150):
-        run, size = folder / f"run{seconds}", f"a recording of {seconds} s"
+    for seconds in (20, 200):
+        run, size, report = folder / f"run{seconds}", f"a recording of {seconds} s", folder / "report.html"
         virtual_run(seconds=seconds, record=run, timed=False)
         timed("replay", size, "replay", run)
-        timed("replay --report", size, "replay", run, "--report", folder / "report.html")
+        result = timbertap("replay", run, "--report", report)
+        page_mb = report.stat().st_size / 1e6
+        row("`replay --report`", f"{size}, to {page_mb:.1f} MB", f"{result.seconds:.2f}", f"{result.peak_mb:.0f}")
+        timed("replay --video", size, "replay", run, "--video", folder / "annotated.mp4")
+
+
+def stills() -> None:
+    shots = [cv2.imencode(".png", picture)[1].tobytes() for picture, _, _ in at_rest(0, 25, (900, 1600))]
+    for count in (50, 500):
+        (place := folder / f"stills{count}").mkdir()
+        for index in range(count):
+            (place / f"{index}.png").write_bytes(shots[7 * index % len(shots)])
+        timed("replay --report", f"{count} screenshots of 900x1600", "replay", place, "--report", folder / "s.html")
 
 
 def label() -> None:
@@ -103,4 +117,4 @@ def page(frames: Path, size: str) -> None:
 
 if __name__ == "__main__":
     heading("Command", "Input", "Seconds", "Peak MB")
-    choose_parts({"start": start, "play": play, "replay": replay, "label": label})
+    choose_parts({"start": start, "play": play, "replay": replay, "stills": stills, "label": label})
