@@ -21,8 +21,10 @@ COMMANDS = {
     "play": f"""
         $T demo --seconds 1 --record run
         $T replay run {SAMPLES}/dataset-1 --report a.html --video a.mp4
-        timeout 6 $T game --size 360x640 & sleep 2
+        $T game --size 360x640 & game=$!
+        xdotool search --sync --onlyvisible --pid $game
         $T play --seconds 1
+        kill $game
         $T doctor --screen --region 0,0,50,50 || test $? = 1
     """,
     "android": "$T doctor --adb || test $? = 1",
@@ -56,7 +58,18 @@ def test_a_command_keeps_to_itself(display, tmp_path, name):
         "SDL_FRAMEBUFFER_ACCELERATION": "0",
     }
     watching = [program("strace"), "-f", "--seccomp-bpf", "-o", trace, "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
-    isolated = ["unshare", "--map-root-user", "--net", "--pid", "--fork", "--kill-child"]
+    # If the test is cut short, strace is killed, and all the rest must go with it.
+    isolated = [
+        "setpriv",
+        "--pdeathsig",
+        "KILL",
+        "unshare",
+        "--map-root-user",
+        "--net",
+        "--pid",
+        "--fork",
+        "--kill-child",
+    ]
     script = ["sh", "-ec", f"ip link set lo up\n{COMMANDS[name]}"]
     done = subprocess.run([*watching, *isolated, *script], cwd=work, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

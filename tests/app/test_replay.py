@@ -215,6 +215,12 @@ def test_screenshots_are_read_each_on_its_own_unless_they_make_a_film(footage, t
     assert results_of(reported(html, tmp_path / "film")[0]) == [(footage[1][71], "stopped")]
 
 
+def test_a_report_shows_no_more_of_a_desktop_once_the_game_is_found(footage, tmp_path, html):
+    desktops = [np.pad(each, ((0, 0), (0, 600), (0, 0)), constant_values=99) for each in footage[0][:3]]
+    run, _ = reported(html, write_video(tmp_path / "desktop.mp4", [*desktops, np.full_like(desktops[0], 99)]))
+    assert (run["frames"][3]["screen"], run["frames"][3]["size"]) == ("other", run["frames"][2]["size"])
+
+
 def test_a_video_with_no_game_gets_a_verdict_and_its_pictures(tmp_path, html):
     run, _ = reported(html, write_video(tmp_path / "wall.mp4", [np.full((90, 160, 3), 99, np.uint8)] * 5))
     assert (run["verdict"].startswith("The bot cannot read"), run["doubts"]) == (True, 0)

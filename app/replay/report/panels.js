@@ -37,8 +37,8 @@ function drawTree(index) {
         { title: "Tracked", state: tree.state, choice: policyChoice(tree) },
       ];
   if (run.differences) {
-    const { state, action } = frame.trial ?? {};
-    columns.push({ title: "Other", state, choice: frame.trial ? (action ?? "") : "same", extra: "trial" });
+    const trial = frame.trial ?? tree.trial;
+    columns.push({ title: "Other", state: trial?.state, choice: trial ? (trial.action ?? "") : "same", extra: "trial" });
   }
   const differs = (row) => !frame.isStill && !tree.falling && tree.raw?.[row] !== tree.state?.[row];
   const line = (row) => [html("td", {}, `${row + 1}`), ...columns.map(({ state, extra }) => cells("td", state, row, extra))];

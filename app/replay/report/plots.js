@@ -55,6 +55,7 @@ function marksOf(endTime) {
     if (times.length) legend.append(html("span", { style }, `▮ ${title}`));
     marks.append(...times.map((time) => html("i", { class: kind, style: `${style}; left: ${share(time)}` })));
   }
+  if (stepS > 0.2) legend.append(html("span", {}, `Each point is ${stepS} s: its top score, lowest timer and longest delays`));
   return [legend, marks];
 }
 
