@@ -55,7 +55,8 @@ type Observer = Callable[[Turn], None]
 class Loop:
     def __init__(self, rig: Rig, eyes: Eyes, pilot: Pilot) -> None:
         self._rig, self._eyes, self._pilot = rig, eyes, pilot
-        self._panels, self._held = Panels(), False
+        self._panels = Panels()
+        self._held = self._is_blind = False
 
     def run(
         self,
@@ -81,9 +82,10 @@ class Loop:
             sight = Sight(Reading(Screen.OTHER, [], obstacle), clock.now(), changed=True)
         if sight:
             pilot.see(sight)
+            self._is_blind = bool(obstacle)
         now_s = clock.now()
         self._held = rig.tapper.busy or is_done()
-        held = self._held or bool(obstacle)
+        held = self._held or self._is_blind
         tap = None if held else pilot.act(now_s)
         if tap:
             rig.tapper.tap(tap)

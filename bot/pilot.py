@@ -191,13 +191,13 @@ class Pilot:
         if self.round is None:
             self.round = RoundTally()
         if self.chopper is None or self.survey is None or self.survey.trunk != trunk or away:
+            if self._trial:
+                self._trial.begin(now_s, in_flight=T.most_in_flight if self.round.score or self.chopper else 0)
             self._chops_before, self._fruitless_taps = self.round.score, 0
             self.survey = Survey(trunk, reading)
             self.chopper = Chopper(self.policy, self.pacer, self.rules, self._setup.pace, self._setup.mode)
             stop_at, self._active_s = self._setup.stop_at, now_s
             self._goal = Goal(stop_at, self.chopper, self.round.score) if stop_at else None
-            if self._trial:
-                self._trial.begin(now_s, in_flight=T.most_in_flight if self.round.score else 0)
         self._played_s, survey, chopper = now_s, self.survey, self.chopper
         landed = chopper.tracker.best.landed
         chopper.see(_view(sight, survey))

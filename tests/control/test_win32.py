@@ -15,6 +15,8 @@ from command import PROGRAM, in_process, wait_for
 from footage import at_rest
 
 from timbertap.basics import folders
+from timbertap.basics.frame import Area
+from timbertap.control.desktop.sentry import shows_alone
 from timbertap.control.desktop.systems import open_presser, open_windows
 
 TITLE = "timbertap game"
@@ -59,6 +61,18 @@ def test_keys_carry_their_scan_code_and_arrows_the_extended_flag(name, code, sca
         presser.key(name, False)
         heard, details = take()
     assert (heard, details >> 16 & 0x1FF) == (code, scan)
+
+
+def test_a_small_window_in_front_is_a_cover():
+    area, middle = Area(100, 100, 400, 500), (300, 350)
+    with listening(), closing(open_windows()) as windows:
+        assert shows_alone(windows.stacking_at(middle), area)
+        style = win32con.WS_POPUP | win32con.WS_VISIBLE
+        cover = win32gui.CreateWindowEx(win32con.WS_EX_TOPMOST, "STATIC", "", style, 495, 200, 8, 8, 0, 0, 0, None)
+        try:
+            assert not shows_alone(windows.stacking_at(middle), area)
+        finally:
+            win32gui.DestroyWindow(cover)
 
 
 def open_game(timbertap):
