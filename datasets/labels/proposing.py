@@ -12,7 +12,8 @@ from ...basics.frame import Pixels
 from ...perception.boxes import Box, Kind
 from ...perception.detector import Detector
 from ...perception.finder import find_game
-from .footage import footage_of
+from ...perception.reading import LIKELY
+from .footage import Footage, footage_of
 from .lattice import LabelLattice, fit_lattice
 from .matching import TRUNK_PIXELS, Example, Sprite, shrunk
 from .meaning import FIGURES, LOOKED_FOR, as_trained, figure_of, first_of, has_match, is_among_debris, pre_labels
@@ -60,13 +61,19 @@ def moved_with_the_tree(labels: Sequence[Label]) -> Iterator[Label]:
         missing, strays = footage[label.id].compare(label) if label.is_untouched else ([], [])
         if missing or strays:
             boxes = (
-                *(box for box in label.boxes if box not in strays or box.confidence >= PLAINLY_THERE),
+                *(box for box in label.boxes if box not in strays or _is_plainly_there(box, footage[label.id])),
                 *(each.box.clipped(*label.size) for each in missing),
             )
             odd = [each.in_the_open for each in missing]
             odd += [box in boxes or not is_among_debris(box, boxes) for box in strays]
             doubt = MISSED_DOUBT if any(odd) else HIDDEN_DOUBT
             yield replace(label, boxes=boxes, doubt=max(label.doubt, doubt))
+
+
+def _is_plainly_there(branch: Box, footage: Footage) -> bool:
+    """A stack of branches looks the same a row lower, which misleads motion. Flying logs seldom lie just on a row."""
+    on_a_row = footage.lattice is not None and footage.lattice.rests_at(branch.y, ROW_SLACK)
+    return branch.confidence >= (LIKELY if on_a_row else PLAINLY_THERE)
 
 
 class _Matcher:

@@ -17,6 +17,7 @@ from timbertap.basics.side import Side
 from timbertap.datasets.labels.footage import GUESSED, Footage
 from timbertap.datasets.labels.lattice import fit_lattice
 from timbertap.datasets.labels.meaning import detected
+from timbertap.datasets.labels.proposing import moved_with_the_tree
 from timbertap.datasets.labels.splits import split
 from timbertap.datasets.labels.store import Dataset, Label, Origin, id_of
 from timbertap.games.timberman.machine import Machine
@@ -120,6 +121,18 @@ def test_the_labels_are_checked_against_each_other(blocks, change, problem):
     found = problems_in(blocks)
     assert {name for name, _ in found} == {victim.origin.name}
     assert any(problem in text for _, text in found)
+
+
+@pytest.mark.parametrize(("off", "stays"), [(0, True), (0.18, False)])
+def test_motion_removes_no_sure_branch_that_lies_just_on_a_row(blocks, off, stays):
+    labels = [replace(each, reviewed=False, revision=0) for each in blocks.labels()]
+    labels.sort(key=lambda each: each.origin.order)
+    row = Footage(labels).lattice.row_height
+    victim, box = next((each, box) for each in labels[4:] for box in each.boxes if box.top == 120)
+    odd = Box(Kind.BRANCH, 300 - box.right, box.top + off * row, 300 - box.left, box.bottom + off * row, 0.8)
+    labels[labels.index(victim)] = replace(victim, boxes=(*victim.boxes, odd))
+    (changed,) = (each for each in moved_with_the_tree(labels) if each.id == victim.id)
+    assert (odd in changed.boxes) is stays
 
 
 @pytest.mark.parametrize(("spaced", "is_rare"), [(3, False), (12, True)])
