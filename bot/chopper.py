@@ -80,7 +80,7 @@ class Chopper:
         self._was_asked = False
         if self._idle_pictures > T.most_in_flight and tracker.still_s > T.stuck_s and tracker.best.limit:
             tracker.forget()
-            self._has_read_again = True
+            self._has_read_again, self._idle_pictures = True, -T.reading_pictures
 
     def choose(self, now_s: float, one_at_a_time: bool = False) -> Choice | None:
         """The tap to send now, if any. It counts as sent."""

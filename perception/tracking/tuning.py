@@ -84,6 +84,8 @@ class Tuning:
     """A hypothesis this far behind the best gets no patience for an overdue tap."""
     stuck_s: float = 1.3
     """With no tap in flight and none allowed for this long, the tracker must be wrong."""
+    reading_pictures: int = 12
+    """It takes about so many to read the low rows afresh, however slowly they come."""
 
     # The shield.
     careful_risk: float = 0.004

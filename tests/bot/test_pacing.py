@@ -10,6 +10,7 @@ from timbertap.bot.pace import Pace
 from timbertap.bot.pacer import Pacer
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.quirks import Quirk
+from timbertap.perception.tracking.evidence import View
 from timbertap.perception.tracking.tuning import TUNING
 
 pytestmark = pytest.mark.slow
@@ -97,6 +98,19 @@ def test_one_misreading_does_not_prove_taps_that_are_too_young_to_show(actor):
     blind.chopper.see = see_too_much
     assert blind.play(60).end is None
     assert misread[0] > 0
+
+
+def test_a_tree_is_read_again_to_the_end_where_pictures_are_few(actor):
+    blind = BlindGame(Link(), 0, policy=actor)
+    blind.play(20)
+    chopper, tracker = blind.chopper, blind.chopper.tracker
+    tracker.write_off([1] * 8)
+    tracker.forget()
+    for now_s in (60 + step / 3 for step in range(30)):
+        chopper.see(View([], 4.3, now_s))
+        if chopper.choose(now_s):
+            return
+    pytest.fail("It never tapped again.")
 
 
 def test_auto_is_careful_while_that_holds_the_timer_and_then_outlasts_it(actor):
