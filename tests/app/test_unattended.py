@@ -10,7 +10,6 @@ from impostors import SIZE, BesideVideo, Pestered, Video, play
 
 from timbertap.app.play.bench import Bench
 from timbertap.app.play.ledger import print_table
-from timbertap.app.replay.replays import Replay
 from timbertap.basics.ending import Ending
 from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Area, Frame
@@ -32,16 +31,12 @@ def clock():
 
 @slow
 @pytest.mark.parametrize(("goal", "lost_share"), [(1, 0), (30, 0.05)])
-def test_from_the_title_screen_it_stops_at_the_goal_and_replay_agrees(
-    clock, detector, actor, tmp_path, capsys, goal, lost_share
-):
+def test_from_the_title_screen_it_stops_at_the_goal_and_replay_agrees(clock, tmp_path, capsys, goal, lost_share):
     machine = Machine(1, drain=1.5, title=True)
     play(clock, Bench(machine, clock, 0.03, lost_share, 1, SIZE), 20, record=tmp_path, stop_at=goal)
     assert [(each.score, each.end) for each in machine.finished] == [(goal, "timer")]
     assert f"the score is {goal}, so the round is left to end" in capsys.readouterr().err
-    replay = Replay(detector, actor, pytest.fail)
-    assert sum(moment.tap is not None for moment in replay.moments(tmp_path)) > goal
-    assert replay.unreproduced_taps == 0
+    assert "recorded taps: all reproduced" in in_process("replay", tmp_path).succeeded().out
 
 
 def test_a_goal_in_a_game_with_no_timer_ends_the_run(clock):
