@@ -10,7 +10,7 @@ from ...basics.errors import InputError
 from ..terminal import messages, progress_bar
 from . import options
 
-STEPS_FROM_SCRATCH, STEPS_TO_FINE_TUNE = 18_000, 1_000
+STEPS_FROM_SCRATCH, STEPS_TO_FINE_TUNE = 18_000, 600
 READER_STEPS = {"counter": 9_000, "timer": 5_000}
 
 
