@@ -7,7 +7,7 @@ from functools import cached_property
 from ..basics.side import Side, State
 from .boxes import LEAST_CONFIDENCE, Box, Kind
 from .grid import Grid, read_state
-from .lattice import HIDDEN_HEIGHT, ORIGINAL_ROW_HEIGHT, Lattice
+from .lattice import ORIGINAL_ROW_HEIGHT, Lattice
 
 SURE = 0.4
 """The confidence at which a box counts when nothing else speaks for it."""
@@ -105,19 +105,20 @@ class Reading:
         return read_state([*sure, *(box for box in self.boxes if self._is_half_hidden(box, grid, rows))], grid)
 
     def _is_half_hidden(self, box: Box, grid: Grid, sure_rows: set[int]) -> bool:
-        """Is a doubtful box a branch? It must lie on a row, and a mere hint also where something may hide one."""
+        """Is a doubtful box a branch? It must lie on a row, and a mere hint also behind the timer bar."""
         trunk, height = self.trunk, grid.height_of(box.y)
         row = round(height)
         if not (trunk and grows_from(box, trunk)) or abs(height - row) > 0.25:
             return False
-        # The original has no branches in adjacent rows, and most have the next two rows below.
+        # The original has no branches in adjacent rows.
         is_original = abs(grid.row_height / trunk.width / ORIGINAL_ROW_HEIGHT - 1) < 0.12
         if is_original and not any(each + 1 in sure_rows for each in sure_rows):
             surer = (grid.height_of(other.y) for other in self.branches if other.confidence > box.confidence)
             if any(abs(other - height) < 1.5 for other in surer):
                 return False
-        behind_logs = row < HIDDEN_HEIGHT and row + 2 in sure_rows and Side.of(box.x - grid.x) is not self.player
-        return box in self.branches or behind_logs or bool(self.timer_bar and box.iou(self.timer_bar))
+        elif row == 0:
+            return False  # The horizon may pass for a branch there, and this tree has no pattern to bear one out.
+        return box in self.branches or bool(self.timer_bar and box.iou(self.timer_bar))
 
 
 def read_screen(boxes: list[Box], trunk: Box | None, timed: bool = True) -> Reading:
