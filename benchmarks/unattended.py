@@ -92,7 +92,7 @@ def soak() -> None:
                 counts = (len(list((process / name).iterdir())) for name in ("task", "fd"))
                 memory_mb = int((process / "statm").read_text().split()[1]) // 256
                 deaths, minute = sum(each.end == "branch" for each in rounds), round(drop * SOAK_S / DROPS / 60)
-                row(minute, len(rounds), deaths, len(trouble.made), len(phone.strays), *counts, memory_mb)
+                row(minute, len(rounds), deaths, len(trouble.made), phone.strays or 0, *counts, memory_mb)
             score = phone.score
             wait_for(lambda: phone.score > score + 10, 90)
             print("It is still playing. Scores:", Counter(each.score for each in phone.machine.finished))

@@ -1,10 +1,12 @@
-"""Gets an Android device back into the game: wakes its screen, presses Back, and restarts the game's app."""
+"""Keeps an Android device in the game: forbids taps on other apps, wakes the screen, presses Back and restarts."""
 
+import math
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 
 from ...basics.errors import TimbertapError
+from ...basics.frame import Area
 from ...bot.pilot import Pilot
 from ...control.rig import App, Apps, UnreachableError
 from ...perception.reading import Screen
@@ -18,6 +20,9 @@ MOST_BACK_PRESSES, MOST_RESTARTS = 3, 3
 WAITS_FOR_START = 3
 """An app that has just been started gets this many waits to load, since Back would close it."""
 
+ASK_AGAIN_S = 1.0
+
+_CHECKING, _NOT_IN_FRONT = "the app in front is being checked", "an advert or another app is in front"
 _NO_FRONT = "The device does not tell which app is in front, so the game cannot be restarted."
 
 
@@ -33,15 +38,34 @@ class Keeper:
         self._has_played = self._has_noted = self._is_obstructed = self._is_at_game = False
         self._chops = self._back_presses = self._restarts = 0
         self._since_s: float | None = None
+        self._checking: tuple[object, Future[App | None]] | None = None
+        self._checked_place: object = None
+        self._now_s, self._refused_s = 0.0, -math.inf
 
     @property
     def can_restart(self) -> bool:
         return self._may_restart and self._game is not None
 
+    def obstacle(self, game_area: Area | None) -> str:
+        """An advert can look like the game. So wherever that is found anew, its own activity must be in front."""
+        place = game_area and game_area.footing
+        if self._checking and self._checking[1].done():
+            (asked_place, answer), self._checking, self._refused_s = self._checking, None, self._now_s
+            with suppress(UnreachableError):
+                if answer.result() in (self._game, None):
+                    self._checked_place, self._refused_s = asked_place, -math.inf
+        if self._game is None or place == self._checked_place:
+            self._checked_place = place
+            return ""
+        if self._checking is None and self._now_s - self._refused_s >= ASK_AGAIN_S:
+            self._checking = place, self._pool.submit(self._apps.front)
+        return _NOT_IN_FRONT if self._refused_s > -math.inf else _CHECKING
+
     def __call__(self, moment: Moment) -> None:
+        self._now_s = moment.time_s
         has_chopped, self._chops = moment.chops > self._chops, moment.chops
         if sight := moment.sight:
-            self._is_obstructed = moment.obstructed
+            self._is_obstructed = moment.obstructed and sight.reading.doubt not in (_CHECKING, _NOT_IN_FRONT)
             self._is_at_game = sight.reading.screen is Screen.PLAY or sight.reading.play_button is not None
             if sight.reading.screen is Screen.OTHER:
                 self._asking = None

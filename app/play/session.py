@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...basics.errors import Stopped, TimbertapError
@@ -88,7 +88,8 @@ class Session:
 
         try:
             with closing(recorder), closing(scoreboard), closing(keeper) if keeper else nullcontext():
-                loop = Loop(rig, Watcher(self.detector), pilot)
+                guard = (lambda area: rig.guard(area) or keeper.obstacle(area)) if keeper else rig.guard
+                loop = Loop(replace(rig, guard=guard), Watcher(self.detector), pilot)
                 loop.run(self._ending(rig.clock, pilot), [observe], lambda: bool(keeper and keeper.can_restart))
             if pilot.sees_foreign_game and not pilot.finished:
                 raise TimbertapError("No game answered taps: close the video, or show the game with nobody playing it.")
@@ -118,6 +119,5 @@ class Session:
 
     def _keeper(self, rig: Rig, pilot: Pilot) -> Keeper | None:
         plan = self._plan
-        if not (rig.apps and (plan.unattended or plan.back_after_s)):
-            return None
-        return Keeper(rig.apps, pilot, plan.back_after_s or DEFAULT_WAIT_S, plan.unattended, messages.print)
+        wait_s = plan.back_after_s or (DEFAULT_WAIT_S if plan.unattended else float("inf"))
+        return Keeper(rig.apps, pilot, wait_s, plan.unattended, messages.print) if rig.apps else None

@@ -8,6 +8,7 @@ import pytest
 from timbertap.app.play import keeper
 from timbertap.app.replay.moments import Moment
 from timbertap.basics.errors import TimbertapError
+from timbertap.basics.frame import Area
 from timbertap.control.android.apps import parse_front
 from timbertap.control.rig import App
 from timbertap.perception.reading import Reading, Screen
@@ -30,14 +31,14 @@ class Device:
     def __init__(self, monkeypatch, may_restart=True):
         monkeypatch.setattr(keeper, "ThreadPoolExecutor", lambda *_: AtOnce())
         self.in_front, self.asked, self._now_s, self._chops = GAME, [], 0, 0
-        self._keeper = keeper.Keeper(self, SimpleNamespace(is_resting=False), 10, may_restart, print)
+        self.keeper = keeper.Keeper(self, SimpleNamespace(is_resting=False), 10, may_restart, print)
 
-    def shows(self, screen, seconds, front=GAME, obstructed=False, chopping=False):
+    def shows(self, screen, seconds, front=GAME, obstructed="", chopping=False):
         self.in_front = front
         for _ in range(seconds):
             self._now_s, self._chops = self._now_s + 1, self._chops + chopping
-            sight = Sight(Reading(screen, []), self._now_s, True)
-            self._keeper(Moment(self._now_s, sight, chops=self._chops, obstructed=obstructed))
+            sight = Sight(Reading(screen, [], obstructed), self._now_s, True)
+            self.keeper(Moment(self._now_s, sight, chops=self._chops, obstructed=bool(obstructed)))
         return self.asked
 
     def front(self):
@@ -75,7 +76,7 @@ def test_a_game_that_hangs_in_play_is_restarted_with_no_back_key(device):
 
 
 def test_nothing_is_done_behind_a_dropped_link(device):
-    assert device.shows(Screen.OTHER, 100, obstructed=True) == []
+    assert device.shows(Screen.OTHER, 100, obstructed="no link") == []
 
 
 def test_an_app_that_only_shows_the_game_or_came_in_front_after_it_is_never_taken_for_it(monkeypatch):
@@ -85,6 +86,18 @@ def test_an_app_that_only_shows_the_game_or_came_in_front_after_it_is_never_take
     assert device.shows(Screen.OTHER, 100, BANK) == []
     device.shows(Screen.PLAY, 3, chopping=True)
     assert device.shows(Screen.OTHER, 15, BANK) == [GAME]
+
+
+def test_a_game_that_is_found_in_an_advert_gets_no_tap_but_back(device):
+    def obstacle(area):
+        return [device.keeper.obstacle(area) for _ in ("ask", "hear")][-1]
+
+    assert obstacle(Area(0, 0, 90, 160)) == ""
+    device.in_front = ADVERT
+    assert "advert" in (reason := obstacle(Area(20, 0, 50, 150)))
+    assert device.shows(Screen.OTHER, 12, ADVERT, obstructed=reason) == ["back"]
+    device.in_front = GAME
+    assert obstacle(Area(20, 0, 50, 150)) == ""
 
 
 def test_back_after_alone_never_restarts(monkeypatch):

@@ -106,6 +106,19 @@ def test_it_catches_up_after_falling_behind_the_stream(bench, frames):
     bench.ends_cleanly(bot)
 
 
+def test_an_advert_that_shows_the_game_gets_no_tap(bench):
+    phone = bench.plug_in()
+    bot = bench.play(scrcpy=False)
+    bench.goes_on(40)
+    phone.frozen = True
+    bot.says("the picture is frozen")
+    phone.interruption, phone.frozen = "lookalike", False
+    bot.says("an advert or another app is in front")
+    phone.interrupt(None)
+    bench.goes_on()
+    bench.ends_cleanly(bot)
+
+
 def test_it_taps_neither_a_frozen_picture_nor_an_advert(bench):
     phone = bench.plug_in()
     bot = bench.play("--back-after", 2)

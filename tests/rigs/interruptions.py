@@ -28,6 +28,7 @@ class Kind(NamedTuple):
 KINDS = {
     "offer": Kind(obeys_back=True),
     "advert": Kind(ADVERT, obeys_back=True),
+    "lookalike": Kind(ADVERT, obeys_back=True),
     "stubborn advert": Kind(ADVERT),
     "notification": Kind(area=BANNER, seconds=4),
     # A dying app keeps its last picture, and swallows touches, until Android has drawn what lay behind it.
@@ -51,6 +52,10 @@ def draw(name, canvas, age_s, seed):
     elif name == "notification":
         pygame.draw.rect(canvas, (245, 245, 245), BANNER, border_radius=8)
         canvas.blit(lettering("Bank: your code is 481 516", 16, INK), (12, 24))
+    elif name == "lookalike":  # An advert with a smaller picture of the game.
+        picture = pygame.transform.scale_by(canvas, 0.8)
+        canvas.fill(CREAM)
+        canvas.blit(picture, (18, 10))
     elif "advert" in name:
         canvas.blit(gradient(*WHOLE.size, any_colour(rng, 0.5), any_colour(rng, 0.5)))
         pygame.draw.rect(canvas, (120, 80, 40), (70, 90, 40, 160))
@@ -72,7 +77,7 @@ def draw(name, canvas, age_s, seed):
 class Troublemaker:
     """Interrupts most rounds of a phone, by each kind in turn. Give it to `Phone` as `on_tick`."""
 
-    NAMES = "offer", "advert", "notification", "stubborn advert", "crash", "sleep", "advert on play", None
+    NAMES = "offer", "advert", "notification", "stubborn advert", "crash", "sleep", "lookalike", None
 
     def __init__(self, seed=0, names=NAMES):
         self._names = names
@@ -85,11 +90,11 @@ class Troublemaker:
             self._round, self._next, self._chops = phone.machine.round, self._waiting.pop(), self._rng.randint(5, 20)
         if self._next in ("notification", "crash"):
             is_due = snapshot.score >= self._chops
-        elif self._next == "advert on play":
+        elif self._next == "lookalike":  # It comes as play is pressed.
             is_due = not (snapshot.is_title or snapshot.score)
         else:
             is_due = (snapshot.dead_s or 0) > 0.6
         if self._next and is_due and not phone.interruption:
             self.made.append(self._next)
-            phone.interrupt(self._next.removesuffix(" on play"))
+            phone.interrupt(self._next)
             self._next = None
