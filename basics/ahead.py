@@ -1,4 +1,4 @@
-"""Works a few items ahead on other threads, so that decoding has one core while the detector has the other."""
+"""Works a few items ahead or behind on other threads, so that a codec has one core and the bot the other."""
 
 import itertools
 from collections import deque
@@ -18,6 +18,23 @@ def map_ahead[Item, Result](
         while coming:
             coming.extend(itertools.islice(started, 1))
             yield coming.popleft()
+
+
+class Behind:
+    """Does jobs in order on a thread of its own. One that fails raises a few jobs later, or from `close`."""
+
+    def __init__(self) -> None:
+        self._pool, self._jobs = ThreadPoolExecutor(1), deque[Future[None]]()
+
+    def do(self, job: Callable[[], None]) -> None:
+        self._jobs.append(self._pool.submit(job))
+        if len(self._jobs) > AHEAD:
+            self._jobs.popleft().result()
+
+    def close(self) -> None:
+        with self._pool:
+            while self._jobs:
+                self._jobs.popleft().result()
 
 
 def read_ahead[Item](items: Iterator[Item]) -> Iterator[Item]:

@@ -25,9 +25,8 @@ def shrunk(frame: Frame, size: tuple[int, int]) -> Pixels:
 def annotated(picture: Pixels, area: Area, moment: Moment) -> Pixels:
     """`picture` shows `area` of the source, at any size."""
     height, width = picture.shape[:2]
-    canvas = np.full((height, width + PANEL_WIDTH, 3), PAPER, np.uint8)
+    canvas = np.asarray(cv2.copyMakeBorder(picture, 0, 0, 0, PANEL_WIDTH, cv2.BORDER_CONSTANT, value=PAPER), np.uint8)
     view, scale = canvas[:, :width], width / area.width
-    view[:] = picture
 
     def place(x: float, y: float) -> tuple[int, int]:
         return round((x - area.left) * scale), round((y - area.top) * scale)

@@ -91,7 +91,8 @@ class Replay:
         pilot = None if recording.is_death else Pilot(Actor.load(recording.policy), _setup_of(recording))
         playback, watcher = pilot and Playback(pilot), Watcher(self.detector, 0)
         told, tally, frames, damaged = Moment(0, None, file=recording.folder), RoundTally(), 0, 0
-        for line, picture in read_ahead(recording.pictured(self.complain, self.pictures or self.new_detector)):
+        lines = recording.pictured(self.complain, decodes := self.pictures or self.new_detector)
+        for line, picture in read_ahead(lines) if decodes else lines:
             try:
                 turn = turn_of(line)
                 told = moment_of(line, turn, told)

@@ -105,7 +105,8 @@ class Digest:
         moment = entry.moment
         assert moment.sight
         if picture := moment.picture:
-            shot = _Shot(fitted(picture.pixels), {})
+            # A recording's picture is small already. Any other would keep its whole frame in memory while it waits.
+            shot = _Shot(fitted(picture.pixels) if moment.frame else picture.pixels, {})
             # The user's own screenshots get more detail, above all those in which no game was found.
             is_wanted = not moment.sight.reading.figure or entry.number < ALLOWANCES["screenshot"] / 2
             if moment.index is None and is_wanted and self._spent["screenshot"] < ALLOWANCES["screenshot"]:
