@@ -34,6 +34,7 @@ class Chopper:
         self._shield, self._urgency = Shield(self.tracker), Urgency()
         self._lost_before_burst = self._explained_losses = self._changes = self._idle_pictures = self._sent = 0
         self._predicted = 0.0
+        self._only_clear_row: int | None = None
         self._suspects_loss = self._was_asked = self._has_read_again = self._was_short = False
         self.is_lively = False
         """The picture moves by itself, so one that stands still is frozen. Some games draw only when tapped."""
@@ -49,6 +50,7 @@ class Chopper:
     def see(self, view: View) -> None:
         tracker, pacer, before = self.tracker, self._pacer, self.tracker.best
         self._changes += view.changed
+        self._only_clear_row = rows[0] if view.hidden and len(rows := view.clear_rows) == 1 else None
         self.is_lively |= self._changes > T.most_in_flight * (self._sent + 1)
         # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
         if not view.changed and before.limit and self.is_lively:
@@ -89,6 +91,10 @@ class Chopper:
             return None
         # After the first tap, only a changing picture could tell of the low rows.
         if not tracker.best.limit and not tracker.best.knows_low_rows:
+            return None
+        # Where a bar leaves one row to read, a slot that slips past it unread costs a wait for the debris to settle.
+        row = self._only_clear_row
+        if row and (tracker.best.lag > T.on_line or (tracker.still_s < T.settle_s and not tracker.best.knows(row))):
             return None
         # A burst with a missing tap has to end before the spacing can learn from it.
         has_lost = tracker.best.lost > self._lost_before_burst

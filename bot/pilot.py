@@ -172,7 +172,8 @@ class Pilot:
     def stop(self) -> None:
         """Close the books on a round that is under way."""
         if self.round and self.round.score:
-            ended = None if self._is_playing else self._last_timer.ending
+            is_over = self._reading is not None and self._reading.screen is Screen.OVER
+            ended = self._last_timer.ending if is_over else None
             self.round.votes = self.round.votes or Counter([ended or Ending.STOPPED])
             self._finish(self.round)
 

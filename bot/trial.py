@@ -65,7 +65,7 @@ class Trial:
     def begin(self, now_s: float, in_flight: int) -> None:
         """Play has come into sight. So many taps from before may yet land."""
         still_s = SUSPECT_STILL_S if self.is_foreign else KNOWN_STILL_S if self.has_passed else STILL_S
-        self._watch(now_s, still_s, in_flight)
+        self._watch(now_s, still_s, in_flight, may_be_start=not (in_flight or self.is_foreign))
         self._unsent = 0
 
     def allows_tap(self, now_s: float) -> bool:
@@ -75,13 +75,17 @@ class Trial:
     def note_tap(self, now_s: float, is_chop: bool) -> None:
         self._taps, self._tapped_s, self._timed_taps = self._taps + 1, now_s, self._timed_taps - is_chop
         if is_chop and self._look:
-            self._look.owed += 1
+            self._look.owed, self._look.may_be_start = self._look.owed + 1, False
 
     def see(self, now_s: float, branches: Sequence[Box], score: int | None) -> bool:
         """A picture of play, with the branches that no debris hides. Returns whether the game has just failed."""
         if (look := self._look) is None:
             return False
         look.see(now_s, branches, score, SAME_HEIGHT * self.trunk.width)
+        if look.owed < 0 and look.may_be_start:
+            # A key that the user presses to start a round gives it a new tree. A video goes on to move again.
+            self._watch(now_s, self._needed_s, 0)
+            return False
         if look.owed < 0:
             self._taps, self._look = 0 if self.has_passed and self._timed_taps < 0 else self._taps, None
             self.has_passed, self.is_foreign, self.left_until_s = False, True, now_s + LEFT_S
@@ -106,14 +110,15 @@ class Trial:
             self._delay_s = math.inf
             self._watch(now_s, DOUBTED_STILL_S, in_flight)
 
-    def _watch(self, now_s: float, still_s: float, owed: int) -> None:
-        self._look, self._needed_s = _Look(now_s, owed), still_s
+    def _watch(self, now_s: float, still_s: float, owed: int, may_be_start: bool = False) -> None:
+        self._look, self._needed_s = _Look(now_s, owed, may_be_start), still_s
 
 
 class _Look:
     """Counts falls, by the branches' places and by the counter."""
 
-    def __init__(self, now_s: float, owed: int) -> None:
+    def __init__(self, now_s: float, owed: int, may_be_start: bool) -> None:
+        self.may_be_start = may_be_start
         self.owed = owed
         """The falls that taps can still explain."""
         self.fell_s: float | None = None

@@ -33,6 +33,15 @@ class View(NamedTuple):
     hidden: Sequence[tuple[float, float]] = ()
     """From and to which heights something lies over the tree."""
 
+    @property
+    def clear_rows(self) -> list[int]:
+        """The heights at which a resting tree can be read while debris flies."""
+        heights = range(math.ceil(T.debris_height), int(self.clear_height) + 1)
+        return [height for height in heights if not self.hides(height)]
+
+    def hides(self, height: float) -> bool:
+        return any(bottom - T.on_line < height < top + T.on_line for bottom, top in self.hidden)
+
 
 class RowLikelihood(NamedTuple):
     """How much likelier what was seen is with a branch on either side than with an empty row."""
@@ -91,7 +100,7 @@ def row_likelihoods(
             seen, unseen = T.clear_seen, T.clear_unseen
         else:
             seen, unseen, least_risk = T.hud_seen, T.hud_unseen if height < clear_height + T.hud_rows else 1, T.hud_risk
-        if any(bottom - T.on_line < height < top + T.on_line for bottom, top in view.hidden):
+        if view.hidden and view.hides(height):
             unseen = 1
         boxes = confidences.get((index, -1)), confidences.get((index, 1))
         left, right = (

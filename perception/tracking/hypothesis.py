@@ -39,8 +39,10 @@ class Hypothesis(NamedTuple):
 
     @property
     def knows_low_rows(self) -> bool:
-        chances = (max(self.slot(self.landed + height)) for height in range(math.ceil(T.debris_height)))
-        return not any(T.careful_risk <= chance < T.sure_slot for chance in chances)
+        return all(map(self.knows, range(math.ceil(T.debris_height))))
+
+    def knows(self, height: int) -> bool:
+        return not T.careful_risk <= max(self.slot(self.landed + height)) < T.sure_slot
 
     def slot(self, number: int, crowded: bool = False) -> Slot:
         index = number - self.landed

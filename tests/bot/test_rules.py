@@ -50,6 +50,12 @@ def test_a_crowded_tree_that_jumps_is_not_taken_to_be_falling(monkeypatch, link,
     assert (game.end, game.score) == (None, 40)
 
 
+def test_a_bar_across_the_tree_does_not_make_it_wait_for_the_debris(monkeypatch):
+    monkeypatch.setattr(machines, "Round", crowded(5))
+    game, _ = play_blind(Link(0.05, falls=False, bar_height=3), 80, 0)
+    assert (game.end, game.score / game.played_s > 10) == (None, True)
+
+
 @pytest.fixture
 def play(monkeypatch, detector, actor):
     def play(deadly_row, seconds, **options):

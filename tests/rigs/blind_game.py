@@ -46,6 +46,8 @@ class Link:
     has_bar: bool = True
     falls: bool = True
     """Otherwise the tree jumps to its next place."""
+    bar_height: float | None = None
+    """A bar across the tree hides the branches there."""
     confidence: tuple = (0.6, 1)
     stripes: float = 0.0
     """The chance that a branch repeats the side of the last one, on top of the even chance."""
@@ -86,6 +88,8 @@ class Eyes:
         for row, side in enumerate(snapshot.rows):
             height = row + snapshot.lift * link.falls
             missed = 0.2 if height > CLEAR_HEIGHT + 0.1 else link.clear_misses
+            if link.bar_height and abs(height - link.bar_height) < 0.3:
+                continue
             if side and height < 5.3 and rng.random() >= (link.missed_boxes if height < DEBRIS_HEIGHT else missed):
                 found.append(Measurement(height + rng.gauss(0, 0.03), Side(side), rng.uniform(*link.confidence)))
         self._false = [(frames - 1, box) for frames, box in self._false if frames > 1]
@@ -95,13 +99,8 @@ class Eyes:
             self._false.append((rng.randint(1, link.error_frames), box))
         score = snapshot.score + rng.choice((-2, -1, 1, 2, 6, 60)) * (rng.random() < link.wrong_scores)
         score, timer = score if rng.random() < link.counter else None, snapshot.timer + rng.gauss(0, 0.005)
-        return View(
-            [*found, *(box for _, box in self._false)],
-            CLEAR_HEIGHT,
-            0,
-            score=score,
-            timer=timer if link.has_bar else None,
-        )
+        boxes, hidden = [*found, *(box for _, box in self._false)], [(link.bar_height,) * 2] * bool(link.bar_height)
+        return View(boxes, CLEAR_HEIGHT, 0, score=score, timer=timer if link.has_bar else None, hidden=hidden)
 
 
 class BlindGame:
