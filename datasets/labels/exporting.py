@@ -1,5 +1,6 @@
 """Writes a dataset's reviewed frames for other tools. Pictures are copied, never decoded."""
 
+import itertools
 import json
 import tempfile
 from collections.abc import Callable, Iterator
@@ -29,16 +30,18 @@ def export_labels(dataset: Dataset, labels: list[Label], form: str, out: Path, r
     hidden = out.with_name(".timbertap-")
     with errors_naming(out, hidden), tempfile.TemporaryDirectory(prefix=hidden.name, dir=out.parent) as scratch:
         folder = _made(Path(scratch, "export"))
-        places = list({"yolo": _write_yolo, "coco": _write_coco, "voc": _write_voc}[form](labels, folder))
+        places = {"yolo": _write_yolo, "coco": _write_coco, "voc": _write_voc}[form](labels, folder)
 
-        def copy(start: int) -> int:
-            for label, images in (batch := places[start : start + COPIED_AT_ONCE]):
+        def copy(batch: tuple[tuple[Label, Path], ...]) -> int:
+            for label, images in batch:
                 # Datasets of version 1 hold pictures with their metadata.
                 (images / label.picture).write_bytes(without_metadata(dataset.path_of(label).read_bytes()))
-            return start + len(batch)
+            return len(batch)
 
-        for copied in map_ahead(copy, range(0, len(places), COPIED_AT_ONCE), threads=2):
-            report(copied.result())
+        # The labels are written while the pictures are copied.
+        batches = map_ahead(copy, itertools.batched(places, COPIED_AT_ONCE, strict=False), threads=2)
+        for copied in itertools.accumulate(batch.result() for batch in batches):
+            report(copied)
         write_manifest(folder, labels)
         if out.exists():
             out.rmdir()

@@ -149,7 +149,7 @@ class Importer:
         ours = [box for box in boxes if box.kind in {each.kind for each in seen} - self._classes.lumped]
         if not (reading.is_convincing and ours):
             return None
-        fitting = [box for box in ours if has_match(box, reading.boxes)]
+        fitting = [box for box in boxes if box.kind not in self._classes.lumped and has_match(box, reading.boxes)]
         swapped = any(box.iou(other) > 2 * MATCHING_IOU for box in ours if box not in fitting for other in seen)
         return bool(fitting) and not swapped
 
