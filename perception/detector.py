@@ -19,8 +19,8 @@ STRIDE = 32
 """A picture's sides must be multiples of this."""
 
 FAINTEST_HINT = 0.1
-_HINTS = Kind.BRANCH, Kind.SMOKE, Kind.COUNTER
-"""Boxes of these kinds are kept when fainter, as the tree's pattern, a missing bar or a reader can bear them out."""
+_HINTS = Kind.BRANCH, Kind.SMOKE, Kind.COUNTER, Kind.PLAY_BUTTON
+"""Boxes of these kinds are kept when fainter, as a timer bar, its absence, a reader or a logo can bear them out."""
 
 NMS_IOU = 0.3
 _KINDS = list(Kind)

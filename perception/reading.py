@@ -141,7 +141,10 @@ def read_screen(boxes: list[Box], trunk: Box | None, timed: bool = True) -> Read
     counter = _only_counter([box for box in near if box.kind is Kind.COUNTER and box.y < trunk.bottom - unit])
     play = Reading(Screen.PLAY, boxes, "", trunk, figure, branches, bar, covers=covers, counter=counter)
     # The shop's right arrow and a start screen's arrow keys look like play buttons, but lie off centre.
-    button = next((box for box in sure(Kind.PLAY_BUTTON) if abs(box.x - trunk.x) < unit / 4), None)
+    buttons = sure(Kind.PLAY_BUTTON)
+    if sure(Kind.LOGO) and not bar and figure.kind is Kind.PLAYER:  # On a title screen a faint button is enough.
+        buttons = [box for box in near if box.kind is Kind.PLAY_BUTTON]
+    button = next((box for box in buttons if abs(box.x - trunk.x) < unit / 4), None)
     menus = sure(Kind.MENU)
     # A triangle inside a dialog may buy a revival, or open an advert.
     safe = button if button and not any(box.contains(button.x, button.y) for box in (*menus, *covers)) else None

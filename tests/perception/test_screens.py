@@ -12,8 +12,9 @@ from timbertap.games.art.paint import CREAM, WHITE, blit_centred, lettering, pix
 from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.renderer import RED, Renderer
 from timbertap.games.timberman.themes import THEMES
+from timbertap.perception.boxes import Box, Kind
 from timbertap.perception.finder import read_still
-from timbertap.perception.reading import Screen
+from timbertap.perception.reading import Screen, read_screen
 from timbertap.perception.watcher import Watcher
 
 
@@ -70,3 +71,10 @@ def test_several_players_at_several_trees_are_refused_but_two_games_are_not(dete
     assert read_still(detector, Frame(games)).screen is Screen.PLAY
     watched = Watcher(detector).look(Frame(games[70:])).reading
     assert (watched.screen, "single-player" in watched.doubt) == (Screen.OTHER, True)
+
+
+@pytest.mark.parametrize(("logo", "button", "is_title"), [(0.6, 0.12, True), (0.25, 0.6, True), (0.25, 0.12, False)])
+def test_a_title_screen_needs_a_sure_logo_or_a_sure_button(logo, button, is_title):
+    trunk, player = Box(Kind.TRUNK, 100, 350, 200, 500), Box(Kind.PLAYER, 10, 400, 90, 500)
+    signs = Box(Kind.LOGO, 50, 50, 250, 150, logo), Box(Kind.PLAY_BUTTON, 110, 250, 190, 300, button)
+    assert read_screen([trunk, player, *signs], trunk).is_title is is_title
