@@ -14,7 +14,16 @@ from blind_game import BlindGame, Link, hostile_link
 from timbertap.bot.pace import Pace
 from timbertap.perception.tracking.tuning import TUNING
 
-OFF = {"cut_unseen": 0, "falling_cost": 0, "moving_cost": 0, "overdue_cost": 0, "impatient_at": 1e9, "tempering": 1}
+OFF = {
+    "cut_unseen": 0,
+    "early_cost": 0,
+    "lossy_margin": TUNING.margin,
+    "falling_cost": 0,
+    "moving_cost": 0,
+    "overdue_cost": 0,
+    "impatient_at": 1e9,
+    "tempering": 1,
+}
 LINKS, CHOPS = 16, 400
 
 

@@ -103,7 +103,10 @@ class Chopper:
             return None
         state = tracker.best.state(tracker.best.limit)
         is_at_rest = not tracker.in_flight and tracker.best.lag < T.on_line
-        deadly = rules.deadly_rows(state, may_guess=is_at_rest and (tracker.crowded or self._has_read_again))
+        # A tree that has shown no adjacent branches for long has none, and a second look would only find a false box.
+        may_be_crowded = tracker.crowded or (self._has_read_again and tracker.best.landed < T.crowded_chops)
+        is_sure = tracker.best.knows(0) and tracker.best.knows(1)
+        deadly = rules.deadly_rows(state, may_guess=is_at_rest and may_be_crowded and is_sure)
         side = self._policy.choose(deadly.for_policy(state))
         if side is None or (self._mode is Mode.PLAY and not self._shield.allows(side, deadly, self._is_trusting)):
             return None
@@ -134,12 +137,14 @@ class Chopper:
         tracker = self.tracker
         if count:
             tracker.see(view, count)
+            if self.counter.has_fallen_back or tracker.best.position < count.fallen - 2 * T.on_line:
+                tracker.forget(count.proven)  # Its slots may all be a row out.
             # A tap is given up only after a long wait, by which time those behind it would have killed.
             self._suspects_loss |= self._is_overdue
             if tracker.sees_position and not view.after_taps:
                 self.counter.learn(tracker.best.position)
         elif self._pace is Pace.CAREFUL or view.after_taps:
-            tracker.see(view)
+            tracker.see(view, too_young=self._pacer.too_young(view.time_s))
         else:
             self._track_by_taps(view)
 
@@ -149,7 +154,9 @@ class Chopper:
         ages = by_age(pacer.taps_s, view.time_s)
         predicted, last = self._sent - fall.lag(ages), self._predicted
         is_trusted = self._wants_speed and fall.spread < T.trusted_spread and self.counter.score is None
-        tracker.see(view, motion=Motion(predicted - last, fall.spread) if is_trusted else None)
+        motion = Motion(predicted - last, fall.spread) if is_trusted else None
+        # To doubt a young chop is safe only while every tap in flight is doubted too.
+        tracker.see(view, None, motion, too_young=0 if self._wants_speed else pacer.too_young(view.time_s))
         self._predicted = predicted
         if tracker.sees_position:
             self._suspects_loss |= T.smoothest + 2 * fall.spread < min(1, tracker.best.lag - fall.lag(ages))

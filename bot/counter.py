@@ -20,6 +20,9 @@ class Counter:
         self._proven = self._shown = self._anchors = self._anchored_at = 0
         self._believed_s = self._read_s = self._seen_s = float("-inf")
         self._interval_s = FRAME_S
+        self._last_score: int | None = None
+        self.has_fallen_back = False
+        """This picture has shown that a chop which was taken as proven was a misreading."""
         # A long gap between pictures may be time that the game ran unseen, or a picture that is falling behind. So
         # each chop has two ages: by the real clock, and by one that counts no gap as longer than usual.
         self._slow_s = 0.0
@@ -48,6 +51,10 @@ class Counter:
         self._read_s = self._read_s if view.score is None else now_s
         if self._zero is None:
             return None
+        back = self._proven - (view.score - self._zero) if view.score is not None else 0
+        self.has_fallen_back = 0 < back <= T.most_in_flight and view.score == self._last_score
+        self._proven -= back * self.has_fallen_back
+        self._last_score = self._last_score if view.score is None else view.score
         # A count only rises, and by at most the taps in flight and those that were given up.
         most = best.limit + min(max(0, best.lost), T.most_in_flight)
         if view.score is not None and self._proven <= (shown := view.score - self._zero) <= most:

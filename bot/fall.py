@@ -10,8 +10,12 @@ from ..perception.tracking.tuning import TUNING as T
 AGES = 48
 """In frames. An older chop has shown in full."""
 
-_USUAL_SHARES = np.maximum(0, 1 - np.arange(AGES) * FRAME_S / T.usual_fall_s)
-_FRAMES_PER_FIT = 5
+# The falls that a game might have: one for each wait before it starts, length and easing, all in frames.
+_WAITS, _LENGTHS, _POWERS = (
+    each.reshape(-1, 1) for each in np.meshgrid(np.arange(0, 30, 0.5), [0.01, 2, 3, 4, 5, 6, 7, 8, 10, 12, 16], [1, 2])
+)
+_SHARES = (np.clip(1 - (np.arange(AGES) - _WAITS + 0.01) / _LENGTHS, 0, 1) ** _POWERS).astype(np.float32)
+"""For each of those and each age, the share of a chop that has yet to show."""
 
 
 def by_age(chops_s: Iterable[float], now_s: float) -> np.ndarray:
@@ -21,14 +25,15 @@ def by_age(chops_s: Iterable[float], now_s: float) -> np.ndarray:
 
 
 class Fall:
-    """The share of a chop that has yet to show depends on its age alone, so least squares finds the shares.
+    """Takes the fall that has fitted best. A free fit would be right only at the pace at which it was learned.
 
     Ages are counted from the counter's change, or without a counter from the tap.
     """
 
     def __init__(self) -> None:
-        self._products, self._sums, self._shares = np.zeros((AGES, AGES)), np.zeros(AGES), _USUAL_SHARES
-        self._frames = 0
+        usual = np.maximum(0, 1 - np.arange(AGES) * FRAME_S / T.usual_fall_s)
+        self._errors = T.forgetting * np.square(_SHARES - usual).sum(axis=1)
+        self._shares = _SHARES[self._errors.argmin()]
         self.spread = T.roughest
         """The usual error of `lag`."""
 
@@ -38,13 +43,8 @@ class Fall:
 
     def learn(self, chops_by_age: np.ndarray, lag: float) -> None:
         self.spread += T.forgetting * (min(1, 1.5 * abs(lag - self.lag(chops_by_age))) - self.spread)
-        self._products += np.outer(chops_by_age, chops_by_age)
-        self._sums += chops_by_age * lag
-        self._frames += 1
-        if self._frames % _FRAMES_PER_FIT == 0:
-            # Where there is little to go by, the shares stay near the usual ones.
-            self._shares = np.linalg.solve(
-                self._products + T.on_line * np.eye(AGES), self._sums + T.on_line * _USUAL_SHARES
-            )
-            self._products *= 1 - T.forgetting
-            self._sums *= 1 - T.forgetting
+        # An error is capped, since the tracker may itself be a row out. Pauses tell the most and are few, so the
+        # errors are kept for long.
+        errors = np.minimum(np.square(_SHARES @ chops_by_age.astype(np.float32) - lag), T.on_line)
+        self._errors = (1 - T.forgetting**2) * self._errors + errors
+        self._shares = _SHARES[self._errors.argmin()]

@@ -68,8 +68,8 @@ class Pacer:
         return [(age_s - self._longest_s) / slack_s for age_s in ages_s]
 
     def too_young(self, now_s: float) -> int:
-        """How many taps were sent well within the shortest delay, so that no picture can show them yet."""
-        soonest_s = min(self._delays_s, default=0) / T.delay_margin
+        """How many taps were sent within half the usual delay, so that a picture can hardly show them yet."""
+        soonest_s = (self.delay_s or 0) / 2
         return sum(now_s - tap_s < soonest_s for tap_s in self.taps_s)
 
     def note_tap(self, now_s: float, firm: bool) -> None:

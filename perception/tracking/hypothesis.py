@@ -101,10 +101,10 @@ def follow(parent: Hypothesis, move: Transition, rows: list[RowLikelihood], sett
 def survivors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     """The likely ones, best first and with a log-likelihood of 0. Those that say the same thing are merged."""
     hypotheses.sort(key=lambda each: -each.log_likelihood)
-    top = hypotheses[0].log_likelihood
+    top, margin = hypotheses[0].log_likelihood, T.lossy_margin if hypotheses[0].lost > 0 else T.margin
     merged: dict[object, Hypothesis] = {}
     for each in hypotheses:
-        if each.log_likelihood < top - T.margin or len(merged) == T.most_hypotheses:
+        if each.log_likelihood < top - margin or len(merged) == T.most_hypotheses:
             break
         account = each.limit - each.landed, each.landed - each.position > T.on_line, each.state(each.landed)
         each = each._replace(log_likelihood=each.log_likelihood - top)

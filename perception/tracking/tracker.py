@@ -102,11 +102,15 @@ class Tracker:
         if done and done[0].log_likelihood > -T.overdue_cost:
             self._hypotheses = survivors(done)
 
-    def forget(self) -> None:
-        """Read the tree afresh. Taps in flight stay in flight."""
-        self._hypotheses, self.still_s = [self._afresh(0)], 0.0
+    def forget(self, landed: int | None = None) -> None:
+        """Read the tree afresh, from that many chops if given. Taps in flight stay in flight."""
+        fresh = self._afresh(0)
+        if landed is not None:
+            fresh = fresh._replace(position=landed, landed=landed, limit=max(landed, fresh.limit))
+        self._hypotheses, self.still_s = [fresh], 0.0
 
-    def see(self, view: View, count: Count | None = None, motion: Motion | None = None) -> None:
+    def see(self, view: View, count: Count | None = None, motion: Motion | None = None, too_young: int = 0) -> None:
+        """The newest `too_young` taps can hardly show yet."""
         elapsed_s = T.debris_look_s if self._time_s is None else view.time_s - self._time_s
         # A frame that comes late is followed by one that comes early and has moved further than it seems.
         self._time_s, self._span = view.time_s, max(elapsed_s / FRAME_S, 0.8 * self._span, 1)
@@ -135,7 +139,7 @@ class Tracker:
                 for move in (
                     _counted_moves(parent, phase, frames, count)
                     if count
-                    else self._moves(parent, phase, frames, motion)
+                    else self._moves(parent, phase, frames, motion, too_young)
                 ):
                     move = move._replace(cost=move.cost + T.falling_cost * falling)
                     children.append((parent.log_likelihood, follow(parent, move, rows, settled, crowded)))
@@ -160,7 +164,9 @@ class Tracker:
         best = self.best
         return Hypothesis(log_likelihood, best.landed - 0.4, best.landed, best.landed + self.in_flight, best.lost, ())
 
-    def _moves(self, parent: Hypothesis, phase: float, frames: float, motion: Motion | None) -> list[Transition]:
+    def _moves(
+        self, parent: Hypothesis, phase: float, frames: float, motion: Motion | None, too_young: int
+    ) -> list[Transition]:
         """Each position at this phase to which the tree may have sunk, with the cost of what is odd about it."""
         slack = T.on_line if self._measured_frames > 1 else 0.55
         lowest = max(parent.position - slack, math.floor(parent.position + T.on_line / 2) - T.on_line)
@@ -171,6 +177,7 @@ class Tracker:
             # With taps overdue the picture may be lagging, and can catch up at a bound.
             cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span) * (not parent.overdue)
             cost += T.surprise_cost * max(0, shown - parent.limit) * self._knows_taps
+            cost += T.early_cost * (parent.limit >= shown > max(parent.limit - too_young, parent.landed))
             if moves and cost - parent.log_likelihood > T.afresh_cost:
                 break
             if motion:

@@ -57,6 +57,8 @@ class Tuning:
     """For each chop that no tap explains."""
     impossible_cost: float = 6.0
     """For each row by which the tree outruns one row a frame, or disagrees with the counter."""
+    early_cost: float = 4.0
+    """For a chop that shows well before taps usually do."""
     falling_cost: float = 0.3
     moving_cost: float = 0.1
     """For each row. It breaks the tie in `L . L . L .`."""
@@ -78,6 +80,8 @@ class Tuning:
 
     # Which hypotheses are kept.
     margin: float = 8.0
+    lossy_margin: float = 11.0
+    """On a link that loses taps, a loss and a miscount can pass for each other."""
     most_hypotheses: int = 12
     overdue_cost: float = 2.0
     impatient_at: float = 3.0

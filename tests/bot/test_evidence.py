@@ -1,0 +1,56 @@
+"""What one wrong reading, or one lost tap, may and may not lead to."""
+
+import numpy as np
+import pytest
+from blind_game import BlindGame, Link
+
+from timbertap.basics.frame import FRAME_S
+from timbertap.basics.side import Side
+from timbertap.bot.fall import Fall, by_age
+from timbertap.bot.spacing import Spacing
+from timbertap.perception.tracking.evidence import Measurement, View
+
+
+def test_a_fall_learned_at_a_steady_pace_is_right_when_the_taps_stop():
+    def lag(ages_s):
+        return sum(max(0, 1 - age_s / (8 * FRAME_S)) for age_s in ages_s)
+
+    fall, chops_s, rng = Fall(), np.arange(0, 200, 1.5) * FRAME_S, np.random.default_rng(0)
+    for now_s in np.arange(60, 199) * FRAME_S:
+        past_s = chops_s[chops_s <= now_s]
+        fall.learn(by_age(past_s, now_s), lag(now_s - past_s) + rng.normal(0, 0.03))
+    for now_s in chops_s[-1] + np.arange(12) * FRAME_S:
+        assert fall.lag(by_age(chops_s, now_s)) == pytest.approx(lag(now_s - chops_s), abs=0.2)
+
+
+def test_after_a_loss_taps_never_share_a_frame_again():
+    spacing = Spacing()
+    spacing.learn([1, FRAME_S], 0, lost=1)
+    for _ in range(50):
+        spacing.learn([0.8 * FRAME_S] * 4, 0, lost=0)
+    assert spacing.gap_s > FRAME_S
+
+
+def at_rest_after(chops):
+    blind = BlindGame(Link(), 0)
+    blind.play(chops)
+    blind.chopper.tracker.write_off([1] * 8)
+    return blind.chopper
+
+
+def test_a_false_box_never_makes_it_guess_at_the_rules_of_a_tree_that_keeps_the_real_ones():
+    chopper = at_rest_after(60)
+    chopper.tracker.forget()
+    boxes = [Measurement(0, Side.RIGHT), Measurement(1, Side.LEFT), Measurement(4, Side.LEFT)]
+    for now_s in np.arange(10, 16, FRAME_S):
+        chopper.see(View(boxes, 4.3, now_s))
+        assert chopper.choose(now_s) is None
+
+
+def test_a_chop_that_a_misreading_proved_is_taken_back():
+    chopper = at_rest_after(20)
+    landed, score = chopper.tracker.best.landed, chopper.counter.score
+    chopper.tracker.note_tap()
+    for frame, shown in enumerate([score + 1] * 2 + [score] * 2):
+        chopper.see(View([], 4.3, 1.5 + frame * FRAME_S, score=shown))
+    assert (chopper.tracker.best.landed, chopper.tracker.in_flight) == (landed, 1)
