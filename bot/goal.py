@@ -12,6 +12,9 @@ SETTLED_S = 0.15
 UNTIMED_S, LEAST_DRAIN = 15.0, 0.04
 """A game whose bar has not fallen by so much in this time has no timer, so its round would never end."""
 
+UNREAD_TIMER_S = 60.0
+"""The same where the bar is not read."""
+
 
 class Goal:
     """For one chopper, which started at the score `before`."""
@@ -29,7 +32,7 @@ class Goal:
         tracker, shown, timer = self._chopper.tracker, sight.reading.score, sight.reading.timer
         if not (self.is_reached and self._drained_s) or (timer is not None and timer < self._timer - LEAST_DRAIN):
             self._timer, self._drained_s = 1.0 if timer is None else timer, sight.time_s
-        self.is_untimed = sight.time_s - self._drained_s > UNTIMED_S
+        self.is_untimed = sight.time_s - self._drained_s > (UNREAD_TIMER_S if timer is None else UNTIMED_S)
         # With no tap in flight, the counter corrects the count of chops.
         if shown is not None and shown == self._chopper.counter.score and not tracker.in_flight:
             self._before = shown - tracker.best.landed

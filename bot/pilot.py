@@ -156,6 +156,7 @@ class Pilot:
 
     def taps_are_in_vain(self, now_s: float) -> bool:
         overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S
+        overdue |= bool(self._trial and self._trial.is_spent and now_s - self._trial.tapped_s > FRUITLESS_S)
         return overdue and not self.sees_foreign_game and not (self._is_playing and self.waiting_for(now_s))
 
     def act(self, now_s: float) -> Tap | None:
@@ -267,7 +268,7 @@ class Pilot:
         # Until the grid is sure, each chop is left to come to rest, and measured.
         if not (survey and chopper) or (not survey.done and survey.pictures <= chopper.tracker.best.landed):
             return None
-        if self.waiting_for(now_s) or (self._trial and self._trial.is_watching):
+        if self.waiting_for(now_s) or self._starter.may_be_title(now_s) or (self._trial and self._trial.is_watching):
             return None
         if self._goal and not self._goal.allows_tap():
             return None
@@ -289,7 +290,8 @@ class Pilot:
 
     def _press_play(self, now_s: float) -> Tap | None:
         still_s = SUSPECT_STILL_S if self.sees_foreign_game else BUTTON_STILL_S
-        return None if self.round or self._setup.restart else self._starter.press_button(now_s, still_s)
+        is_under_way = self.round and (self.round.score or not self._starter.may_be_title(now_s))
+        return None if is_under_way or self._setup.restart else self._starter.press_button(now_s, still_s)
 
     def _restart(self, now_s: float) -> Tap | None:
         """By the user's key or point. Such a game may show its end in no way that the detector knows."""

@@ -44,7 +44,7 @@ class Trial:
         self.trunk = trunk
         self.has_passed = self.is_foreign = False
         self.left_until_s = -math.inf
-        self._taps, self._tapped_s, self._delay_s = 0, -math.inf, math.inf
+        self._taps, self.tapped_s, self._delay_s = 0, -math.inf, math.inf
         self._timed_taps = 0
         self._unsent, self._unsent_s = 0, deque[float](maxlen=MOST_UNSENT)
         self._look: _Look | None = None
@@ -69,11 +69,11 @@ class Trial:
         self._unsent = 0
 
     def allows_tap(self, now_s: float) -> bool:
-        is_too_soon = self._taps >= QUICK_TAPS and now_s - self._tapped_s < SLOW_TAP_S
+        is_too_soon = self._taps >= QUICK_TAPS and now_s - self.tapped_s < SLOW_TAP_S
         return self.has_passed or not (self.is_spent or is_too_soon)
 
     def note_tap(self, now_s: float, is_chop: bool) -> None:
-        self._taps, self._tapped_s, self._timed_taps = self._taps + 1, now_s, self._timed_taps - is_chop
+        self._taps, self.tapped_s, self._timed_taps = self._taps + 1, now_s, self._timed_taps - is_chop
         if is_chop and self._look:
             self._look.owed, self._look.may_be_start = self._look.owed + 1, False
 
@@ -92,7 +92,7 @@ class Trial:
             return True
         if look.fell_s is not None and not self.has_passed and not self.is_watching:
             self.has_passed, self.is_foreign = True, False
-            self._delay_s, self._timed_taps = look.fell_s - self._tapped_s, TIMED_TAPS
+            self._delay_s, self._timed_taps = look.fell_s - self.tapped_s, TIMED_TAPS
         if self.has_passed and not self.is_watching:
             self._look = None
         return False
@@ -106,7 +106,7 @@ class Trial:
         if len(self._unsent_s) == MOST_UNSENT and now_s - self._unsent_s[0] < UNSENT_S:
             self._unsent_s.clear()
             self._watch(now_s, STILL_S, in_flight + 1)
-        elif self._timed_taps >= 0 and in_flight and now_s - self._tapped_s > self._delay_s + DELAY_SLACK_S:
+        elif self._timed_taps >= 0 and in_flight and now_s - self.tapped_s > self._delay_s + DELAY_SLACK_S:
             self._delay_s = math.inf
             self._watch(now_s, DOUBTED_STILL_S, in_flight)
 

@@ -31,17 +31,17 @@ def clock():
 
 @slow
 @pytest.mark.parametrize(("goal", "lost_share"), [(1, 0), (30, 0.05)])
-def test_from_the_title_screen_it_stops_at_the_goal_and_replay_agrees(clock, tmp_path, capsys, goal, lost_share):
+def test_from_the_title_screen_it_stops_at_the_goal_and_replay_agrees(clock, tmp_path, goal, lost_share):
     machine = Machine(1, drain=1.5, title=True)
     play(clock, Bench(machine, clock, 0.03, lost_share, 1, SIZE), 20, record=tmp_path, stop_at=goal)
     assert [(each.score, each.end) for each in machine.finished] == [(goal, "timer")]
-    assert f"the score is {goal}, so the round is left to end" in capsys.readouterr().err
     assert "recorded taps: all reproduced" in in_process("replay", tmp_path).succeeded().out
 
 
-def test_a_goal_in_a_game_with_no_timer_ends_the_run(clock):
+def test_a_goal_in_a_game_with_no_timer_ends_the_run(clock, capsys):
     play(clock, Bench(machine := Machine(0, drain=0), clock, 0.03, size=SIZE), 60, stop_at=5)
     assert (machine.round.score, clock.now() < 20) == (5, True)
+    assert "the score is 5, so the round is left to end" in capsys.readouterr().err
 
 
 @slow
