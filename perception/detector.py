@@ -56,10 +56,12 @@ class Detector:
         if names != CLASS_NAMES[: max(FEWEST_CLASSES, len(names))]:
             raise InputError(f"{path} detects other classes than {', '.join(CLASS_NAMES)}, in that order: {_REMEDY}.")
 
-    def detect(self, picture: Pixels, scale: float = 1.0, origin: tuple[float, float] = (0, 0)) -> list[Box]:
+    def detect(
+        self, picture: Pixels, scale: float = 1.0, origin: tuple[float, float] = (0, 0), least: float | None = None
+    ) -> list[Box]:
         """Boxes, surest first, in the pixels of a frame that shows in `picture` from `origin` on at `scale`."""
         output = self._run(picture)
-        kinds, anchors = np.nonzero(output[4:] > _LEAST[: len(output) - 4])
+        kinds, anchors = np.nonzero(output[4:] > (least or _LEAST[: len(output) - 4]))
         if not len(kinds):
             return []
         # With so few boxes, lists are quicker than arrays.

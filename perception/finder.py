@@ -9,7 +9,7 @@ from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
 from .hud import with_hud
 from .lens import Lens, unit_of
-from .reading import SURE, Reading, Screen, read_screen
+from .reading import SURE, Reading, Screen, dying, read_screen
 from .unplayable import why_unplayable
 
 NARROWEST_TRUNK = 48
@@ -25,6 +25,9 @@ SAME_UNIT = 0.12
 """The detector reads as well through a lens whose scale is off by this share."""
 
 LEAST_ROWS_CHANCE = 0.6
+
+FAINTEST_TRACE, BEHIND_PLAYER = 0.015, 0.65
+"""A branch behind a dying player: its confidence, and its IoU with him. Traces beside a living one overlap less."""
 
 
 def read_still(detector: Detector, frame: Frame) -> Reading:
@@ -52,7 +55,7 @@ def find_game(detector: Detector, frame: Frame) -> Reading:
         if reading.is_convincing:
             if doubt := why_unplayable(detector, frame, reading):
                 return Reading(Screen.OTHER, reading.boxes, doubt, reading.trunk)
-            return with_whole_bar(detector, frame, reading)
+            return dying(reading) if _is_struck(detector, frame, reading) else with_whole_bar(detector, frame, reading)
         if reading.trunk:
             doubt = "something like the game, but too little of it" if reading.figure else reading.doubt
             nearest_miss = Reading(Screen.OTHER, reading.boxes, doubt, reading.trunk)
@@ -76,6 +79,17 @@ def look_closely(detector: Detector, frame: Frame, glimpse: Box) -> Reading:
                 break
         trunk, unit = seen, fitting_unit
     return agreed or read_screen(boxes, None)
+
+
+def _is_struck(detector: Detector, frame: Frame, reading: Reading) -> bool:
+    """At a death the bar leaves before the counter, and the player hides nearly all of the branch that hit him."""
+    trunk, player, grid = reading.trunk, reading.figure, reading.grid
+    if not (trunk and player and grid and reading.screen is Screen.PLAY and reading.counter) or reading.timer_bar:
+        return False
+    unit = unit_of(trunk, grid.row_height)
+    lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit)
+    traces = lens.boxes(detector, lens.view(frame), FAINTEST_TRACE)
+    return any(box.kind is Kind.BRANCH and box.iou(player) > BEHIND_PLAYER for box in traces)
 
 
 def _counter_close_up(detector: Detector, frame: Frame, reading: Reading) -> Box | None:

@@ -75,9 +75,9 @@ class Lens:
             target[:] = cv2.cvtColor(small, cv2.COLOR_BGRA2BGR) if small.shape[2] == 4 else small
         return view
 
-    def boxes(self, detector: Detector, view: Pixels) -> list[Box]:
-        """What the detector finds in a view, in the frame's pixels."""
-        return detector.detect(view, self._scale, self.area[:2])
+    def boxes(self, detector: Detector, view: Pixels, least: float | None = None) -> list[Box]:
+        """What the detector finds in a view, in the frame's pixels. `least` replaces the usual least confidences."""
+        return detector.detect(view, self._scale, self.area[:2], least)
 
     def boxes_within(self, picture: Area, detector: Detector, view: Pixels) -> list[Box]:
         """Less any cover that is only the black beyond the picture's edge."""

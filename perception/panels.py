@@ -39,6 +39,9 @@ KEEP_S, PICTURES_KEPT = 0.5, 8
 SAME_BOX, SPRITE_SLACK = 0.35, 1.7
 """A panel is a sprite if their boxes overlap by the first, and may lie behind one that is smaller by the second."""
 
+MOST_PANELS = 5
+"""More at once, in a picture that still reads as play, are the game itself fading in or changing its colours."""
+
 _BITS = 4
 
 
@@ -75,6 +78,10 @@ class Panels:
         panels = *filter(view.still_shows, self._panels), *view.new_panels(self._earlier)
         panels = {each.cells: each for each in panels if not self._is_of_game(each.box_in(area), sight.reading)}
         self._panels = list(panels.values())
+        if len(self._panels) > MOST_PANELS:
+            self._earlier.clear()
+            self._next, self._panels = None, []
+            return []
         if self._panels:
             self._next = None
         elif sight.time_s - self._kept_s > KEEP_S:

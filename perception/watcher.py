@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics.frame import Area, Frame, Pixels
+from .boxes import Kind
 from .detector import Detector
 from .ending import looked_behind_tombstone
 from .finder import find_game, with_whole_bar
 from .hud_watch import HudWatch
 from .lock import Lock
-from .reading import Reading, read_screen
+from .reading import SURE, Reading, read_screen
 
 SEARCH_AFTER_S = 0.2
 """How long the game may be unrecognisable before the whole picture is searched, and between searches."""
@@ -71,6 +72,9 @@ class Watcher:
             return False
         boxes = lock.lens.boxes_within(frame.area, self._detector, view)
         reading = read_screen(boxes, lock.trunk if lock.holds(boxes) else None, timed=lock.bar is not None)
+        # A title screen's button may be missed in some frames. Its logo staying shows that play has not begun.
+        if self._reading.is_title and reading.player and not reading.timer_bar and _has_logo(reading):
+            reading = reading if reading.is_title else self._reading
         reading = looked_behind_tombstone(self._detector, frame, reading)
         self._view, self._reading = view, self._hud.read(reading, frame, lock)
         if self._reading.player:
@@ -87,3 +91,7 @@ class Watcher:
         if is_outdated:
             self._knows_rows = self._knows_rows and lock.suits(reading.grid.row_height if reading.grid else 0)
             self._lock = Lock.on(lock.trunk, with_whole_bar(self._detector, frame, reading))
+
+
+def _has_logo(reading: Reading) -> bool:
+    return any(box.kind is Kind.LOGO and box.confidence >= SURE for box in reading.boxes)
