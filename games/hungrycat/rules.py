@@ -4,6 +4,8 @@ A cat falls under gravity, and a jump sets its speed upwards. Chimneys come from
 The floor, the ceiling and the chimneys kill. The score is the number of chimneys passed.
 """
 
+from typing import Any, cast
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -54,18 +56,19 @@ class Flight:
 
     def fly(self, jumps: NDArray[np.int64], ticks: int, rng: np.random.Generator) -> NDArray[np.bool_]:
         """Jump or not, then coast for some ticks. Returns who hit something in any of them."""
-        each = np.arange(1, ticks + 1)[:, None]
-        speed = np.where(jumps, JUMP_SPEED, self.speed)
+        # Typed as arrays, these long sums take pyright many minutes.
+        each = cast(Any, np.arange(1, ticks + 1)[:, None])
+        speed = cast(Any, np.where(jumps, JUMP_SPEED, self.speed))
         # Unity adds gravity to the speed first, then the speed to the position.
-        y = self.y + speed * (each * TICK_S) - GRAVITY * TICK_S**2 * each * (each + 1) / 2
+        y = speed * (each * TICK_S) + self.y - each * (GRAVITY * TICK_S**2) * (each + 1) / 2
         middle = y + CAT_OFFSET_Y
-        beside = np.abs(pipe_x(self.scores, self.ticks + each) - (CAT_X + CAT_OFFSET_X)) - _REACH
-        inside = GAP / 2 - np.abs(middle - (self.origin(self.scores) - GAP_BELOW_ORIGIN))
-        hit = np.hypot(np.maximum(beside, 0), np.maximum(inside, 0)) < _RADIUS
+        beside = abs(cast(Any, pipe_x(self.scores, each + self.ticks)) - (CAT_X + CAT_OFFSET_X)) - _REACH
+        inside = GAP / 2 - abs(middle - (self.origin(self.scores) - GAP_BELOW_ORIGIN))
+        hit = cast(Any, np.hypot(np.maximum(beside, 0), np.maximum(inside, 0))) < _RADIUS
         dead = (hit | (middle < FLOOR + _RADIUS) | (middle > CEILING - _RADIUS)).any(axis=0)
         self.y, self.speed = y[-1], speed - GRAVITY * TICK_S * ticks
         self.ticks += ticks
-        passed = (self.ticks - self.scores * TICKS_PER_PIPE > _TICKS_TO_PASS) & ~dead
+        passed = ~dead & (self.ticks - self.scores * TICKS_PER_PIPE > _TICKS_TO_PASS)
         if count := np.count_nonzero(passed):
             self.scores += passed
             self._origins[passed, (self.scores[passed] + 2) % _PIPES_KEPT] = rng.uniform(*PIPE_ORIGINS, count)
