@@ -1,13 +1,12 @@
 """Play through a real adbd against the stand-in phone. Needs TIMBERTAP_WITH_ADBD, and root.
 
-Parts: profiles (all, or those in PROFILES, split by `;`), window, methods, soak. All but the first use the stock one.
+Parts: profiles (all, or those in PROFILES, split by `;`), window, methods. All but the first use the stock one.
 """
 
 import itertools
 import os
 import re
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
@@ -15,14 +14,13 @@ from pathlib import Path
 from common import choose_parts, heading, row
 
 # isort: split
-from adb_world import AdbWorld, child_of
-from command import Command, wait_for
+from adb_world import AdbWorld
+from command import Command
 from desktop import desktop
 from phone import PROFILES, Phone, showing
 
 TRANSPORTS = {"server": "emulator-5554", "direct": "127.0.0.1:5555"}
 PAIRS = ("scrcpy", "scrcpy"), ("screenrecord", "maatouch"), ("screencap", "maatouch"), ("screenrecord", "input")
-SOAK_S, DROPS = 1200, 10
 
 
 @contextmanager
@@ -71,21 +69,5 @@ def methods() -> None:
             row(transport, *one_round(world, command, "stock", "--adb", "--scrcpy-server", world.jar, *options))
 
 
-def soak() -> None:
-    heading("Minute", "Chops", "Deaths by branch", "Threads", "Open files", "Memory, MB")
-    with world_and_command() as (world, command), closing(Phone(world, "stock")) as phone:
-        bot = command.start("play", "--adb")
-        for drop in range(1, DROPS + 1):
-            time.sleep(SOAK_S / DROPS / 2)
-            world.drop_device()
-            wait_for(lambda drop=drop: bot.err.count("emulator-5554 is back") >= drop)
-            time.sleep(SOAK_S / DROPS / 2)
-            process = Path(f"/proc/{child_of(bot.process)}")
-            counts = (len(list((process / name).iterdir())) for name in ("task", "fd"))
-            memory_mb = int((process / "statm").read_text().split()[1]) // 256
-            deaths = sum(game.end == "branch" for game in phone.machine.finished)
-            row(drop * SOAK_S // DROPS // 60, phone.score, deaths, *counts, memory_mb)
-
-
 if __name__ == "__main__":
-    choose_parts({"profiles": profiles, "window": window, "methods": methods, "soak": soak})
+    choose_parts({"profiles": profiles, "window": window, "methods": methods})
