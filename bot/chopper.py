@@ -4,6 +4,7 @@ from typing import NamedTuple, Protocol
 
 from ..basics.side import Side, State
 from ..perception.tracking.evidence import View
+from ..perception.tracking.scenery import Scenery
 from ..perception.tracking.tracker import Count, Motion, Tracker
 from ..perception.tracking.tuning import TUNING as T
 from .counter import Counter
@@ -31,7 +32,7 @@ class Chopper:
     def __init__(self, policy: Policy, pacer: Pacer, rules: Rules, pace: Pace, mode: Mode = Mode.PLAY) -> None:
         self._policy, self._pacer, self._rules, self._pace, self._mode = policy, pacer, rules, pace, mode
         self.tracker, self.counter = Tracker(knows_taps=mode is not Mode.WATCH), Counter(pacer.fall_after_count)
-        self._shield, self._urgency = Shield(self.tracker), Urgency()
+        self._shield, self._urgency, self._scenery = Shield(self.tracker), Urgency(), Scenery()
         self._lost_before_burst = self._explained_losses = self._changes = self._idle_pictures = self._sent = 0
         self._predicted = 0.0
         self._only_clear_row: int | None = None
@@ -55,6 +56,7 @@ class Chopper:
         # A repeated picture is no news, and may be a frozen one. Only before the first tap is stillness usual.
         if not view.changed and before.limit and self.is_lively:
             return
+        view = view._replace(measurements=self._scenery.discounted(view.measurements))
         if self._mode is Mode.WATCH:
             tracker.see(view)
             return

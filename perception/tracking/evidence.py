@@ -59,7 +59,8 @@ def measured_phase(measurements: Sequence[Measurement], clear_height: float) -> 
     high = [
         seen
         for seen in measurements
-        if T.debris_height < seen.height < clear_height + (T.hud_rows if seen.confidence >= T.sure_box else -T.on_line)
+        if seen.confidence
+        and T.debris_height < seen.height < clear_height + (T.hud_rows if seen.confidence >= T.sure_box else -T.on_line)
     ]
     if not high:
         return None
@@ -71,7 +72,7 @@ def measured_phase(measurements: Sequence[Measurement], clear_height: float) -> 
 
 def possible_phases(measurements: Sequence[Measurement], predicted: float | None) -> list[float]:
     """With no high branch to go by: as any box has it, and as predicted or else at rest or half way."""
-    boxed = [-seen.height % 1 for seen in sorted(measurements, reverse=True)]
+    boxed = [-seen.height % 1 for seen in sorted(measurements, reverse=True) if seen.confidence]
     found: list[float] = []
     for phase in (0.0, *boxed, 0.5) if predicted is None else (*boxed, predicted % 1):
         if all(abs(math.remainder(phase - other, 1)) > T.smoothest for other in found):

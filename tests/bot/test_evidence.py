@@ -1,5 +1,7 @@
 """What one wrong reading, or one lost tap, may and may not lead to."""
 
+from random import Random
+
 import numpy as np
 import pytest
 from blind_game import BlindGame, Link
@@ -7,6 +9,7 @@ from blind_game import BlindGame, Link
 from timbertap.basics.frame import FRAME_S
 from timbertap.basics.side import Side
 from timbertap.bot.fall import Fall, by_age
+from timbertap.bot.pace import Pace
 from timbertap.bot.spacing import Spacing
 from timbertap.perception.tracking.evidence import Measurement, View
 
@@ -54,3 +57,16 @@ def test_a_chop_that_a_misreading_proved_is_taken_back():
     for frame, shown in enumerate([score + 1] * 2 + [score] * 2):
         chopper.see(View([], 4.3, 1.5 + frame * FRAME_S, score=shown))
     assert (chopper.tracker.best.landed, chopper.tracker.in_flight) == (landed, 1)
+
+
+@pytest.mark.parametrize("pace", [Pace.CAREFUL, Pace.FLAT_OUT])
+def test_a_cloud_that_passes_for_a_branch_does_not_kill(pace):
+    for seed in range(3):
+        blind, rng = BlindGame(Link(confidence=(0.8, 0.9)), seed, pace), Random(seed)
+
+        def see_cloud(view, see=blind.chopper.see, rng=rng):
+            cloud = [Measurement(4.25, Side.LEFT, rng.uniform(0.3, 0.65))] * (view.score > 5 and rng.random() < 0.5)
+            see(view._replace(measurements=[*view.measurements, *cloud]))
+
+        blind.chopper.see = see_cloud
+        assert blind.play(200).end is None

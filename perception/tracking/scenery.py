@@ -1,0 +1,35 @@
+"""Learns where a cloud or a hill passes for a branch: in one place, while the real branches fall past it."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+
+from .evidence import Measurement
+from .tuning import TUNING as T
+
+SAME_PLACE = 0.06
+"""Rows by which the box of something that stands still may stray."""
+
+PLACES_KEPT = 4
+
+
+class Scenery:
+    def __init__(self) -> None:
+        self._places = deque[Measurement](maxlen=PLACES_KEPT)
+
+    def discounted(self, measurements: Sequence[Measurement]) -> list[Measurement]:
+        """A doubtful box off the rows of a sure one marks such a place. Boxes there speak for nothing."""
+        surest = max(measurements, key=lambda seen: seen.confidence, default=None)
+        if surest and surest.confidence >= T.surer_than_scenery and surest.height > T.launch_height:
+            doubtful = (seen for seen in measurements if seen.confidence < T.surer_than_scenery)
+            self._places.extend([seen for seen in doubtful if _is_stray(seen, surest) and not self._is_scenery(seen)])
+        return [seen._replace(confidence=0) if self._is_scenery(seen) else seen for seen in measurements]
+
+    def _is_scenery(self, seen: Measurement) -> bool:
+        return seen.confidence < T.surer_than_scenery and any(
+            each.side is seen.side and abs(each.height - seen.height) < SAME_PLACE for each in self._places
+        )
+
+
+def _is_stray(seen: Measurement, surest: Measurement) -> bool:
+    return seen.height > T.debris_height and abs(math.remainder(seen.height - surest.height, 1)) > T.smoothest
