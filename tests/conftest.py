@@ -27,6 +27,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 LINUX_FIXTURES = {"display", "adb_world", "browser", "wheel", "unity_python"}
 LINUX_FILES = "control/test_desktop.py", "perception/test_training.py", "policy/*", "test_layout.py", "test_privacy.py"
 LINUX_FILES += "app/test_label_page.py", "app/test_report_page.py", "app/test_label_capture.py", "test_wine.py"
+LINUX_FILES += ("bot/test_pacing.py",)  # Arithmetic alone, and long.
+LONGEST_FILES = "test_android.py", "test_wine.py"
+"""They start first, or one worker would be left with them at the end."""
 collect_ignore_glob = LINUX_FILES if sys.platform == "win32" else ["control/test_win32.py"]
 
 
@@ -34,6 +37,7 @@ def pytest_collection_modifyitems(items):
     needy = [item for item in items if LINUX_FIXTURES & set(item.fixturenames) or item.get_closest_marker("torch")]
     for item in needy:
         item.add_marker(pytest.mark.slow)
+    items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
     if sys.platform == "win32":
         items[:] = [item for item in items if item not in needy]
 

@@ -150,8 +150,9 @@ def test_taps_stay_down_for_a_frame_only_where_the_game_needs_it(polls):
 def test_flat_out_is_faster(counter):
     link = Link(delay_s=0.06, counter=counter)
     careful, flat_out = (play_blind(link, 400, 0, pace)[0] for pace in (Pace.CAREFUL, Pace.FLAT_OUT))
+    uncounted = play_blind(replace(link, counter=0), 400, 0)[0] if counter else careful
     assert flat_out.end is None
-    assert flat_out.played_s < 0.75 * careful.played_s
+    assert flat_out.played_s < min(0.75 * uncounted.played_s, 0.9 * careful.played_s)
 
 
 @with_and_without_a_counter

@@ -96,7 +96,7 @@ def test_a_remembered_gap_is_taken_up_at_the_first_losses_and_not_before():
     spacing = Spacing()
     spacing.recall(0.11)
     spacing.learn([1.0], spacing.hold_s, lost=0)
-    assert spacing.gap_s < 0.02
+    assert spacing.gap_s < 0.025  # Over a frame, as the game is known to lose taps.
     spacing.learn([1.0, 0.015, 0.015], 0.03, lost=2)
     assert spacing.gap_s == pytest.approx(0.11, rel=0.08)
 
