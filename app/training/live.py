@@ -19,6 +19,7 @@ from ...control.rig import Rig
 from ...games.envs import Floats
 from ...games.timberman.env import OBSERVATIONS, reward
 from ...perception.detector import Detector
+from ...perception.tracking.tuning import TUNING
 from ...perception.watcher import Watcher
 from ..play.place import Place
 from ..play.rigs import open_rig
@@ -71,7 +72,7 @@ class LiveTimberman(gymnasium.Env[Any, Any]):
 
     def _is_ready(self) -> bool:
         state, chopper, last = self._pilot.state, self._pilot.chopper, self._pilot.choice
-        if not (state and chopper and chopper.knows_state):
+        if not (state and chopper and chopper.knows_state) or chopper.tracker.best.lag > TUNING.on_line:
             return False
         # A fatal chop shows before its smoke does, so with a branch read at his head the screen gets time to tell.
         return chopper.tracker.still_s > (DYING_S if last and state[-1] == last.side else 0.02)

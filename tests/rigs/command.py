@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
@@ -53,7 +54,8 @@ class Running(Output):
     code = property(lambda self: self.process.poll())
 
     def says(self, words):
-        wait_for(lambda: words in self.err or self.code is not None)
+        with suppress(AssertionError):  # The next one shows what it said instead.
+            wait_for(lambda: words in self.err or self.code is not None)
         assert words in self.err, self.err
 
     def wait(self, seconds=120):
