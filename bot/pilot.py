@@ -320,6 +320,7 @@ def _view(sight: Sight, survey: Survey) -> View:
     reading, height_of = sight.reading, survey.grid.height_of
     # Only a bar that lies across the tree counts: one at its top already sets the clear height.
     bars = [bar for bar in [reading.timer_bar] if bar and height_of(bar.bottom) < survey.clear_height]
-    hidden = [(height_of(box.bottom), height_of(box.top)) for box in (*bars, *reading.covers)]
+    covers = [cover for cover in reading.covers if height_of(cover.top) > 0]  # One on the ground hides no branch.
+    hidden = [(height_of(box.bottom), height_of(box.top)) for box in (*bars, *covers)]
     seen = survey.measurements(reading), survey.clear_height
     return View(*seen, sight.time_s, sight.changed, sight.after_taps, reading.score, reading.timer, hidden)
