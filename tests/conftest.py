@@ -39,7 +39,7 @@ def pytest_collection_modifyitems(items):
         item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name not in LONGEST_FILES)
     if sys.platform == "win32":
-        items[:] = [item for item in items if item not in needy]
+        items[:] = [item for item in items if item not in needy and not item.get_closest_marker("linux")]
 
 
 @pytest.fixture(autouse=True)

@@ -82,6 +82,7 @@ def test_the_wheel_lists_every_folder_and_every_kind_of_data():
         assert path.suffix == ".py" or f"*{path.suffix}" in setup["package-data"][package], path
 
 
+@pytest.mark.slow
 def test_play_needs_nothing_from_the_train_extra():
     modules = "timbertap.app.cli, timbertap.app.play.demo, timbertap.app.play.doctor, timbertap.app.replay.outputs"
     script = f"import sys, {modules}; print(*sys.modules)"

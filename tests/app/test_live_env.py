@@ -2,6 +2,7 @@
 
 from random import Random
 
+import pytest
 from blind_game import ScriptedPolicy
 from footage import SIZE
 
@@ -13,6 +14,7 @@ from timbertap.games.timberman.machine import Machine
 from timbertap.games.timberman.rules import is_fatal
 
 
+@pytest.mark.slow
 def test_each_action_is_one_chop_and_only_a_fatal_one_is_punished(detector):
     clock, machine, rng, deaths = VirtualClock(), Machine(0), Random(0), 0
     bench = Bench(machine, clock, 0.03, size=SIZE)

@@ -14,6 +14,7 @@ from timbertap.basics.frame import Frame
 @pytest.mark.parametrize(
     ("seed", "delay_s", "lost_share", "least"), [(0, 0.03, 0, 160), (1, 0.1, 0.02, 80), (2, 0.25, 0.1, 20)]
 )
+@pytest.mark.slow
 def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, least):
     machine, pilot = virtual_run(seed, 10, delay_s=delay_s, lost_share=lost_share, timed=False)
     assert machine.round.end is None
@@ -22,12 +23,14 @@ def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, least):
 
 
 @pytest.mark.parametrize(("bench", "end"), [(Saboteur, "branch"), (Dropout, "timer")])
+@pytest.mark.slow
 def test_it_reads_how_each_round_ended_and_starts_the_next(bench, end):
     machine, pilot = virtual_run(games=4, bench=bench)
     assert [game.end for game in pilot.finished] == [each.end for each in machine.finished] == [end] * 4
 
 
 @pytest.mark.parametrize("interruption", ["black", "noise", "frozen"])
+@pytest.mark.slow
 def test_it_waits_out_an_interruption(interruption):
     taps_s = []
 
@@ -61,6 +64,7 @@ def test_it_stops_when_taps_have_no_effect():
         virtual_run(0, 30, lost_share=1)
 
 
+@pytest.mark.slow
 def test_demo_prints_json_and_leaves_an_animation(timbertap, tmp_path):
     (line,) = timbertap("demo", "--seconds", 3, "--json", "--animation", tmp_path / "a.gif").succeeded().lines
     assert (line["games"][0]["end"], set(line["frame_to_action_ms"])) == ("stopped", {"median", "p99"})

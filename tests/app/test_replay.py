@@ -152,7 +152,7 @@ def test_an_output_replaces_only_an_earlier_one(tmp_path, option, name):
     assert (tmp_path / name).read_text() == "mine"
 
 
-@pytest.mark.skipif(os.name == "nt", reason="it limits the size of files by ulimit")
+@pytest.mark.linux
 @pytest.mark.parametrize(
     "command",
     [

@@ -38,6 +38,7 @@ def test_from_the_title_screen_it_stops_at_the_goal_and_replay_agrees(clock, tmp
     assert "recorded taps: all reproduced" in in_process("replay", tmp_path).succeeded().out
 
 
+@pytest.mark.slow
 def test_a_goal_in_a_game_with_no_timer_ends_the_run(clock, capsys):
     play(clock, Bench(machine := Machine(0, drain=0), clock, 0.03, size=SIZE), 60, stop_at=5)
     assert (machine.round.score, clock.now() < 20) == (5, True)

@@ -62,6 +62,7 @@ def conforms(rig, detector):
     assert not all(rig.source.next_frame(None, 0) for _ in range(50))
 
 
+@pytest.mark.slow
 def test_the_built_in_game(detector):
     conforms(api.built_in_game(timed=False), detector)
 

@@ -38,6 +38,7 @@ def boxes_in(folder):
         ("cvat-voc", 3, 6),
     ],
 )
+@pytest.mark.slow
 def test_real_exports_import(label_exports, tmp_path, name, images, boxes):
     said = label("import", label_exports / name, "--into", tmp_path, *ANY).succeeded().out
     (report,) = label("check", tmp_path, "--json").succeeded().lines

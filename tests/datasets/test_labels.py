@@ -112,6 +112,7 @@ def problems_in(store):
         (lambda box: [box._replace(left=300 - box.right, right=300 - box.left)], "does not move down"),
     ],
 )
+@pytest.mark.slow
 def test_the_labels_are_checked_against_each_other(blocks, change, problem):
     assert problems_in(blocks) == set()  # Adjacent branches are this game's way.
     victim, branch = next(
@@ -142,6 +143,7 @@ def test_it_takes_many_frames_to_call_adjacent_branches_rare(spaced, is_rare):
     assert fit_lattice(frames).adjacent_is_rare is is_rare
 
 
+@pytest.mark.slow
 def test_the_truth_does_not_pass_through_the_bots_grid(blocks):
     from timbertap.app.labeling.trial import Outcome, least_accuracy, truth_of
 
@@ -153,6 +155,7 @@ def test_the_truth_does_not_pass_through_the_bots_grid(blocks):
     assert (round(least_accuracy(6, 6), 2), least_accuracy(0, 6)) == (0.69, pytest.approx(0))
 
 
+@pytest.mark.slow
 def test_proposals_reach_new_frames_and_spare_a_persons_work(blocks, tmp_path):
     before, truth = blocks.labels(), {}
     for number, (picture, boxes) in enumerate(list(blocks_game(1, 20))[12:]):

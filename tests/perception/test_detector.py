@@ -27,6 +27,7 @@ NIGHT = 2
 
 
 @pytest.mark.parametrize("look", range(len(THEMES)))
+@pytest.mark.slow
 def test_the_game_is_found_at_any_size_and_place_on_a_cluttered_desktop(detector, look):
     rng = Random(look)
     height = rng.randrange(400, 1080)
@@ -38,6 +39,7 @@ def test_the_game_is_found_at_any_size_and_place_on_a_cluttered_desktop(detector
         assert (reading.state[1:], reading.player) == (state[1:], player)
 
 
+@pytest.mark.slow
 def test_nothing_is_played_or_pressed_where_there_is_no_game(detector):
     pictures = [pixels_of(draw_clutter(Random(seed), (800, 600))).copy() for seed in range(40)]
     pictures += [np.zeros((1, 1, 3), np.uint8), np.zeros((900, 500, 3), np.uint8)]
@@ -48,6 +50,7 @@ def test_nothing_is_played_or_pressed_where_there_is_no_game(detector):
     ("folder", "least"),
     [("android", 0.995), ("desktop", 0.97), ("emulator-window", 0.97), ("clone-phaser", 0.97), ("clone-js", 0.97)],
 )
+@pytest.mark.slow
 def test_real_frames(detector, frames, folder, least):
     rows, players = [], []
     for truth in csv.DictReader((frames / folder / "truth.csv").read_text().splitlines()):

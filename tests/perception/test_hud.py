@@ -39,6 +39,7 @@ def test_score_and_timer_are_read_from_one_picture_at_any_size(detector, look):
         assert (reading.score, reading.timer) == (score, pytest.approx(timer, abs=0.03))
 
 
+@pytest.mark.slow
 def test_the_score_is_read_on_the_frame_in_which_it_changes_after_h264_too(detector, tmp_path):
     pictures, truths = zip(*((picture, (game.score, game.timer)) for picture, game in played(3, 120, 2)), strict=True)
     watcher = Watcher(detector)
