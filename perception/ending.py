@@ -17,6 +17,9 @@ ZOOM = 1.45
 EMPTY_BAR, TIME_TO_SPARE = 0.035, 0.06
 """Fills. The first is empty as far as a reading can tell, and the second is surely not."""
 
+LEAP = 0.7
+"""No chop refills so much of the bar."""
+
 USUAL_FASTEST_DRAIN = 0.5
 """Bars a second. It is faster only at paces that need so many pictures a second that little drains between two."""
 
@@ -30,7 +33,9 @@ class LastTimer:
         self._is_playing = False
 
     def see(self, reading: Reading, time_s: float) -> None:
-        if reading.screen is Screen.PLAY and reading.timer is not None:
+        # With no boundary left in it, an empty bar can be read as a full one.
+        has_leapt = self._is_playing and (reading.timer or 0) - (1 if self._fill is None else self._fill) > LEAP
+        if reading.screen is Screen.PLAY and reading.timer is not None and not has_leapt:
             self._fill, self._read_s = reading.timer, time_s
         if self._is_playing or reading.screen is Screen.PLAY:
             self._unseen_s = time_s - self._read_s

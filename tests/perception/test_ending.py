@@ -34,3 +34,11 @@ def test_time_left_at_the_last_sight_of_play_means_a_branch(fill, unseen_s, end)
     for later_s in (0, 1, 2):
         timer.see(Reading(Screen.OVER, [], timer=0.5), 10 + unseen_s + later_s)
     assert timer.ending is end
+
+
+def test_an_empty_bar_that_reads_as_full_is_no_time_left():
+    timer = LastTimer()
+    for time_s, fill in ((10, 0.03), (10.1, 0.98), (10.2, 0.98)):
+        timer.see(Reading(Screen.PLAY, [], timer=fill), time_s)
+    timer.see(Reading(Screen.OVER, []), 10.3)
+    assert timer.ending == "timer"
