@@ -87,7 +87,7 @@ def follow(parent: Hypothesis, move: Transition, rows: list[RowLikelihood], sett
         likelihood *= total
         # Among debris a slot is only weighed, not changed. Once that has settled, a sure branch still stays.
         if not low or (settled and (max(left, right) < T.sure_slot or min(left, right) > T.over_opposite)):
-            slots[index] = (
+            slots[index] = _slot(
                 min(most, max(left * left_ratio / total, min(left, least_risk))),
                 min(most, max(right * right_ratio / total, min(right, least_risk))),
             )
@@ -117,12 +117,18 @@ def _merge(likelier: Hypothesis, other: Hypothesis) -> Hypothesis:
     weight = math.exp(other.log_likelihood - likelier.log_likelihood)
     pairs = zip_longest(likelier.slots, other.slots[: len(likelier.slots)], fillvalue=(T.unknown, T.unknown))
     risks = ((max(ours[0], weight * theirs[0]), max(ours[1], weight * theirs[1])) for ours, theirs in pairs)
-    slots = tuple((left / max(1, left + right), right / max(1, left + right)) for left, right in risks)
+    slots = tuple(_slot(left, right) for left, right in risks)
     if 0 <= other.lost < likelier.lost and other.log_likelihood > likelier.log_likelihood - 1:
         # The picture cannot tell them apart, and taps usually land.
         position = likelier.position + other.landed - likelier.landed
         return other._replace(log_likelihood=likelier.log_likelihood, position=position, slots=slots)
     return likelier._replace(slots=slots)
+
+
+def _slot(left: float, right: float) -> Slot:
+    """Each side's least risk is kept apart from the other's, and together they can come to more than 1."""
+    total = max(1, left + right)
+    return left / total, right / total
 
 
 def _above(slots: tuple[Slot, ...] | list[Slot], crowded: bool) -> Slot:

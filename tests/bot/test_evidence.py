@@ -11,7 +11,8 @@ from timbertap.basics.side import Side
 from timbertap.bot.fall import Fall, by_age
 from timbertap.bot.pace import Pace
 from timbertap.bot.spacing import Spacing
-from timbertap.perception.tracking.evidence import Measurement, View
+from timbertap.perception.tracking.evidence import Measurement, RowLikelihood, View
+from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow
 
 
 def test_a_fall_learned_at_a_steady_pace_is_right_when_the_taps_stop():
@@ -70,3 +71,11 @@ def test_a_cloud_that_passes_for_a_branch_does_not_kill(pace):
 
         blind.chopper.see = see_cloud
         assert blind.play(200).end is None
+
+
+def test_a_slots_chances_never_add_up_to_more_than_one():
+    hypothesis = Hypothesis(0, 0, 0, 0, 0, ((0.9, 0.05),))
+    for ratios in ((300, 0.2), (0.0001, 0.0001)):
+        rows = [RowLikelihood(*ratios, least_risk=0.03, low=False)]
+        hypothesis = follow(hypothesis, Transition(0, 0, 0, 0, 1), rows, settled=False, crowded=False)
+        assert sum(hypothesis.slots[0]) <= 1 + 1e-9
