@@ -102,7 +102,7 @@ class Pacer:
 
     def note_loss(self) -> None:
         self._timing = False
-        self._losses += not self.spacing.is_trial
+        self._losses += self._losses > 0 or not self._tries_gap
         self._losses_since_stall += 1
 
     def note_stall(self) -> None:
@@ -121,11 +121,16 @@ class Pacer:
         self._sent.clear()
         self._timing, self._pictured_s = False, -math.inf
 
+    @property
+    def _tries_gap(self) -> bool:
+        """Until a game has been seen to ignore a tap, only the second of two close ones is expected to be."""
+        return self.spacing.is_trial and (len(self._burst_gaps_s) > 1 or self.spacing.has_lost)
+
     def _patience_s(self, missing: int, timer: float | None) -> float:
         """To give up on a tap that then lands can kill, and to wait costs only timer. So wait out a whole hiccup,
         unless the bar is nearly empty, or one tap's loss is expected on a link that has not been seen to hold any."""
         is_pressed = timer is not None and timer < T.last_reserve
-        expects_loss = self.spacing.is_trial or (timer is not None and self._losses >= T.proving_losses)
+        expects_loss = self._tries_gap or (timer is not None and self._losses >= T.proving_losses)
         if missing <= self.on_time or is_pressed or (missing == 1 and expects_loss and not self.has_stalled):
             return self.late_s
         return self.late_s + T.hiccup_s - T.delay_padding_s

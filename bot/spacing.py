@@ -46,7 +46,7 @@ class Spacing:
     """Holds that belief, and taps at its median gap: a bisection that bears noise."""
 
     def __init__(self) -> None:
-        self._belief, self._has_lost = _PRIOR, False
+        self._belief, self.has_lost = _PRIOR, False
         self.gap_s, self.hold_s = float(_GAPS_S[0]), BRIEF_HOLD_S
         self.proven = False
         """The gap is all but surely enough."""
@@ -57,7 +57,7 @@ class Spacing:
         """From an earlier run. The first taps are still quick, since slow ones could never show it to be wrong."""
         weights = np.full_like(_GAPS_S, 1 - _TRUST_IN_MEMORY)
         weights[abs(_GAPS_S - gap_s).argmin()] += _TRUST_IN_MEMORY * (len(_GAPS_S) - 1)
-        weights[0], self._has_lost = 1, self._has_lost or gap_s > FRAME_S
+        weights[0], self.has_lost = 1, self.has_lost or gap_s > FRAME_S
         self._belief = self._belief * weights / (self._belief * weights).sum()
 
     def learn(self, gaps_s: Sequence[float], hold_s: float, lost: int) -> None:
@@ -67,8 +67,8 @@ class Spacing:
         self._belief = (1 - _FORGETTING) * belief / belief.sum() + _FORGETTING * _PRIOR
         enough = self._belief.sum(axis=(0, 1, 2)).cumsum()
         # Whatever lost a tap, a gap under a frame gains too little to be tried again.
-        self._has_lost |= lost > 0
-        choice = max(int(enough.searchsorted(0.5)), int(self._has_lost))
+        self.has_lost |= lost > 0
+        choice = max(int(enough.searchsorted(0.5)), int(self.has_lost))
         self.gap_s, self.hold_s = float(_GAPS_S[choice]), BRIEF_HOLD_S
         if choice and self.gap_s < 2 * FRAME_S:
             self.gap_s += JITTER_S

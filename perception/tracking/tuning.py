@@ -110,7 +110,7 @@ class Tuning:
     delay_padding_s: float = 0.25
     """A tap is late after `delay_margin` times the longest recent delay, and this."""
     proving_losses: int = 2
-    """So many lost taps are waited out in full before the link counts as one that loses them."""
+    """After so many lost taps, the first waited out in full, the link counts as one that loses them."""
     losses_per_stall: int = 20
     """Once a link has held a tap, it takes this many losses to make the bot impatient again."""
     last_reserve: float = 0.12

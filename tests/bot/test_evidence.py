@@ -10,6 +10,7 @@ from timbertap.basics.frame import FRAME_S
 from timbertap.basics.side import Side
 from timbertap.bot.fall import Fall, by_age
 from timbertap.bot.pace import Pace
+from timbertap.bot.pacer import Pacer
 from timbertap.bot.spacing import Spacing
 from timbertap.perception.tracking.evidence import Measurement, RowLikelihood, View
 from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow
@@ -79,3 +80,12 @@ def test_a_slots_chances_never_add_up_to_more_than_one():
         rows = [RowLikelihood(*ratios, least_risk=0.03, low=False)]
         hypothesis = follow(hypothesis, Transition(0, 0, 0, 0, 1), rows, settled=False, crowded=False)
         assert sum(hypothesis.slots[0]) <= 1 + 1e-9
+
+
+def test_a_lone_tap_at_the_start_is_waited_for_through_a_hiccup():
+    pacer = Pacer(first_delay_s=0.1)
+    pacer.note_new_picture(0)
+    pacer.note_tap(0, firm=True)
+    for frame in range(1, 150):
+        pacer.note_new_picture(frame * FRAME_S)
+    assert max(pacer.lateness(missing=1, timer=0.5)) < 1
