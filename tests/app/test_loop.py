@@ -12,13 +12,15 @@ from timbertap.basics.frame import Frame
 
 
 @pytest.mark.parametrize(
-    ("seed", "delay_s", "lost_share", "least"), [(0, 0.03, 0, 160), (1, 0.1, 0.02, 80), (2, 0.25, 0.1, 20)]
+    ("seed", "delay_s", "lost_share", "seconds", "least_per_s"),
+    # The first losses are waited out in full, so the lossiest link needs a longer run to show its rate.
+    [(0, 0.03, 0, 10, 16), (1, 0.1, 0.02, 10, 8), (2, 0.25, 0.1, 20, 2)],
 )
 @pytest.mark.slow
-def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, least):
-    machine, pilot = virtual_run(seed, 10, delay_s=delay_s, lost_share=lost_share, timed=False)
+def test_it_plays_fast_and_meets_no_branch(seed, delay_s, lost_share, seconds, least_per_s):
+    machine, pilot = virtual_run(seed, seconds, delay_s=delay_s, lost_share=lost_share, timed=False)
     assert machine.round.end is None
-    assert machine.round.score >= least
+    assert machine.round.score >= least_per_s * seconds
     assert pilot.finished[0].score == pytest.approx(machine.round.score, abs=6)
 
 
