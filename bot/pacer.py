@@ -124,7 +124,7 @@ class Pacer:
     @property
     def _tries_gap(self) -> bool:
         """Until a game has been seen to ignore a tap, only the second of two close ones is expected to be."""
-        return self.spacing.is_trial and (len(self._burst_gaps_s) > 1 or self.spacing.has_lost)
+        return self.trial_is_sent or (self.spacing.is_trial and self.spacing.has_lost)
 
     def _patience_s(self, missing: int, timer: float | None) -> float:
         """To give up on a tap that then lands can kill, and to wait costs only timer. So wait out a whole hiccup,

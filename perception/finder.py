@@ -66,7 +66,7 @@ def look_closely(detector: Detector, frame: Frame, glimpse: Box) -> Reading:
     """Centre and scale the lens on a trunk that is roughly known, until the detector agrees about trunk and rows."""
     trunk, unit, boxes, agreed = glimpse, glimpse.width, [], None
     for _ in range(4):
-        lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit)
+        lens = _lens_on_game(frame, trunk, unit)
         boxes = lens.boxes_within(frame.area, detector, lens.view(frame))
         seen = next((box for box in boxes if box.kind is Kind.TRUNK and trunk.contains(box.x, box.y)), None)
         if seen is None or seen.width < NARROWEST_TRUNK / 3:
@@ -81,13 +81,18 @@ def look_closely(detector: Detector, frame: Frame, glimpse: Box) -> Reading:
     return agreed or read_screen(boxes, None)
 
 
+def _lens_on_game(frame: Frame, trunk: Box, unit: float, zoom: float = 1) -> Lens:
+    """As high as any game reaches, within the frame."""
+    return Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit / zoom)
+
+
 def _is_struck(detector: Detector, frame: Frame, reading: Reading) -> bool:
     """At a death the bar leaves before the counter, and the player hides nearly all of the branch that hit him."""
     trunk, player, grid = reading.trunk, reading.figure, reading.grid
     if not (trunk and player and grid and reading.screen is Screen.PLAY and reading.counter) or reading.timer_bar:
         return False
     unit = unit_of(trunk, grid.row_height)
-    lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit)
+    lens = _lens_on_game(frame, trunk, unit)
     traces = lens.boxes(detector, lens.view(frame), FAINTEST_TRACE)
     return any(box.kind is Kind.BRANCH and box.iou(player) > BEHIND_PLAYER for box in traces)
 
@@ -97,7 +102,7 @@ def _counter_close_up(detector: Detector, frame: Frame, reading: Reading) -> Box
     trunk, grid = reading.trunk, reading.grid
     assert trunk and grid
     unit = unit_of(trunk, grid.row_height)
-    lens = Lens.on_tree(trunk, max(frame.area.top, trunk.bottom - TALLEST_GAME * unit), unit / 1.35)
+    lens = _lens_on_game(frame, trunk, unit, zoom=1.35)
     return read_screen(lens.boxes(detector, lens.view(frame)), trunk).counter
 
 
