@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple, cast
 
 import cv2
@@ -39,6 +40,9 @@ KEEP_S, PICTURES_KEPT = 0.5, 8
 SAME_BOX, SPRITE_SLACK = 0.35, 1.7
 """A panel is a sprite if their boxes overlap by the first, and may lie behind one that is smaller by the second."""
 
+HIDDEN_SHARE = 0.5
+"""Of a place that sprites hide. Their outlines and loose leaves are not counted, so it is well under the whole."""
+
 MOST_PANELS = 5
 """More at once, in a picture that still reads as play, are the game itself fading in or changing its colours."""
 
@@ -49,6 +53,8 @@ class Panels:
     def __init__(self) -> None:
         self._area: Area | None = None
         self._earlier = deque[_View](maxlen=PICTURES_KEPT)
+        self._clearest: _View | None = None
+        """The earlier picture that showed the most scenery. In fast play, logs hide some in every recent one."""
         self._next: _View | None = None
         self._kept_s = -math.inf
         self._panels: list[_Panel] = []
@@ -61,8 +67,8 @@ class Panels:
         if not (game_area and reading.screen is Screen.PLAY):
             return sight
         if self._area is None or game_area.footing != self._area.footing:
-            self._area, self._next, self._panels, self._found = game_area, None, [], []
-            self._earlier.clear()
+            self._area = game_area
+            self._forget()
         if sight.changed and min((part := frame.cropped(self._area)).area[2:]) >= VIEW_WIDTH:
             self._found = self._find(part, sight)
         if not (found := self._found):
@@ -71,31 +77,31 @@ class Panels:
         return replace(sight, reading=replace(reading, boxes=[*found, *reading.boxes], covers=covers))
 
     def _find(self, part: Frame, sight: Sight) -> list[Box]:
-        area, view = part.area, _View(part.pixels, sight.reading)
-        if not self._earlier:
-            self._earlier.append(view)
+        area, view = part.area, _View(part, sight.reading)
+        earlier = [self._clearest or self._keep(view), *self._earlier]
         # One that has been found stays so, even while debris of its colour touches it.
-        panels = *filter(view.still_shows, self._panels), *view.new_panels(self._earlier)
-        panels = {each.cells: each for each in panels if not self._is_of_game(each.box_in(area), sight.reading)}
+        panels = *filter(view.still_shows, self._panels), *view.new_panels(earlier)
+        panels = {each.cells: each for each in panels if not _is_of_game(each, view, earlier)}
         self._panels = list(panels.values())
         if len(self._panels) > MOST_PANELS:
-            self._earlier.clear()
-            self._next, self._panels = None, []
-            return []
-        if self._panels:
+            self._forget()
+        elif self._panels:
             self._next = None
         elif sight.time_s - self._kept_s > KEEP_S:
-            self._earlier.extend(filter(None, [self._next]))
+            if self._next:
+                self._keep(self._next)
             self._next, self._kept_s = view, sight.time_s
         return [panel.box_in(area) for panel in self._panels]
 
-    def _is_of_game(self, panel: Box, reading: Reading) -> bool:
-        # The bar changes colour, and in a game of plain blocks the first branch brings a new one.
-        if _lies_in(panel, reading.timer_bar) or any(panel.iou(branch) > SAME_BOX for branch in reading.branches):
-            return True
-        # A place that the player or a branch has always hidden, and has now left, may show any scenery.
-        was_hidden = all(_lies_in(panel, *each.reading.branches, each.reading.figure) for each in self._earlier)
-        return was_hidden and not _lies_in(panel, reading.figure)
+    def _keep(self, view: _View) -> _View:
+        self._earlier.append(view)
+        if self._clearest is None or view.sprites.sum() < self._clearest.sprites.sum():
+            self._clearest = view
+        return view
+
+    def _forget(self) -> None:
+        self._earlier.clear()
+        self._clearest, self._next, self._panels, self._found = None, None, [], []
 
 
 class _Panel(NamedTuple):
@@ -113,13 +119,27 @@ class _Panel(NamedTuple):
 
 
 class _View:
-    def __init__(self, pixels: Pixels, reading: Reading) -> None:
-        self.reading = reading
+    def __init__(self, frame: Frame, reading: Reading) -> None:
+        self.area, self.reading, pixels = frame.area, reading, frame.pixels
         size = VIEW_WIDTH, round(VIEW_WIDTH * pixels.shape[0] / pixels.shape[1])
         self._pixels = np.ascontiguousarray(cv2.resize(pixels, size, interpolation=cv2.INTER_NEAREST_EXACT)[..., :3])
         coarse = (self._pixels >> 8 - _BITS).astype(np.intp)
         self._colours = coarse[..., 0] << 2 * _BITS | coarse[..., 1] << _BITS | coarse[..., 2]
         self._counts = np.bincount(self._colours.ravel(), minlength=1 << 3 * _BITS)
+
+    @cached_property
+    def sprites(self) -> NDArray[np.uint8]:
+        """The cells beside the trunk where the player, a branch or a flying log hides the scenery."""
+        reading, hidden = self.reading, np.zeros(self._colours.shape, bool)
+        if trunk := reading.trunk:
+            # Logs have no boxes, but they have the bark's colours. Only low on the trunk does no scenery ever show.
+            rim = trunk.width / 5
+            bark = Box(trunk.kind, trunk.left + rim, trunk.bottom - 4 * rim, trunk.right - rim, trunk.bottom - rim)
+            hidden = np.isin(self._colours, self._colours[self._cells_in(bark)])
+            hidden[:, self._cells_in(trunk)[1]] = False
+        for box in filter(None, (*reading.branches, reading.figure)):
+            hidden[self._cells_in(box)] = True
+        return hidden.view(np.uint8)
 
     def new_panels(self, earlier: Sequence[_View]) -> list[_Panel]:
         found = []
@@ -145,9 +165,25 @@ class _View:
     def still_shows(self, panel: _Panel) -> bool:
         return 2 * int(np.count_nonzero(panel.of(self._cells_of(panel.colour)))) > panel.cells.size
 
+    def _cells_in(self, box: Box) -> tuple[slice, slice]:
+        area = self.area
+        edges = box.top - area.top, box.bottom - area.top, box.left - area.left, box.right - area.left
+        top, bottom, left, right = (max(0, round(edge * VIEW_WIDTH / area.width)) for edge in edges)
+        return slice(top, bottom), slice(left, right)
+
     def _cells_of(self, colour: tuple[int, ...]) -> NDArray[np.uint8]:
         lowest, highest = (np.array(colour) + step for step in (-SAME_LEVELS, SAME_LEVELS))
         return cast(NDArray[np.uint8], cv2.inRange(self._pixels, lowest, highest))
+
+
+def _is_of_game(panel: _Panel, view: _View, earlier: Sequence[_View]) -> bool:
+    box, reading = panel.box_in(view.area), view.reading
+    # The bar changes colour, and in a game of plain blocks the first branch brings a new one.
+    if _lies_in(box, reading.timer_bar) or any(box.iou(branch) > SAME_BOX for branch in reading.branches):
+        return True
+    # A place that sprites have always hidden, and have now left, may show any scenery.
+    was_hidden = all(panel.of(each.sprites).mean() > HIDDEN_SHARE for each in earlier)
+    return was_hidden and not _lies_in(box, reading.figure)
 
 
 def _has_straight_edges(cells: NDArray[np.uint8]) -> bool:
@@ -156,11 +192,8 @@ def _has_straight_edges(cells: NDArray[np.uint8]) -> bool:
     return sum(int(np.count_nonzero(edge)) >= STRAIGHT_SHARE * len(edge) for edge in edges) >= 3
 
 
-def _lies_in(panel: Box, *boxes: Box | None) -> bool:
+def _lies_in(panel: Box, box: Box | None) -> bool:
     """Roughly, since a sprite may reach beyond its box."""
-    return any(
-        box.contains(panel.x, panel.y)
-        and panel.width < SPRITE_SLACK * box.width
-        and panel.height < SPRITE_SLACK * box.height
-        for box in filter(None, boxes)
-    )
+    if box is None or not box.contains(panel.x, panel.y):
+        return False
+    return panel.width < SPRITE_SLACK * box.width and panel.height < SPRITE_SLACK * box.height

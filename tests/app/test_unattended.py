@@ -156,3 +156,20 @@ def test_scenery_that_the_player_uncovers_is_no_dialog_but_the_same_shape_elsewh
 
     assert covers(0, 5, 145) == covers(0.1, 110, 145) == ()
     assert [cover.contains(30, 40) for cover in covers(0.2, 5, 145, 20)] == [True]
+
+
+@pytest.mark.parametrize("starts_clear", [False, True])
+def test_scenery_behind_flying_logs_is_no_dialog_but_one_that_opens_over_them_is(starts_clear):
+    panels, bark, house, dialog = Panels(), (40, 70, 110), (0, 0, 255), (255, 0, 0)
+
+    def covers(time_s, beside_tree):
+        pixels = np.full((200, 168, 3), 200, np.uint8)
+        pixels[:190, 56:112], pixels[140:190, :56] = bark, beside_tree
+        reading = Reading(Screen.PLAY, [], trunk=Box(Kind.TRUNK, 56, 106, 112, 190))
+        return panels.added_to(Sight(reading, time_s, True), frame := Frame(pixels), frame.area).reading.covers
+
+    assert covers(0, house if starts_clear else bark) == ()
+    assert [covers(second, bark) for second in range(1, 20)] == [()] * 19
+    assert [covers(second, house) for second in (20, 21, 22)] == [()] * 3
+    assert [covers(second, bark) for second in range(23, 40)] == [()] * 17
+    assert len(covers(40, dialog)) == 1
