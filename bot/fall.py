@@ -20,8 +20,13 @@ _SHARES = (np.clip(1 - (np.arange(AGES) - _WAITS + 0.01) / _LENGTHS, 0, 1) ** _P
 
 def by_age(chops_s: Iterable[float], now_s: float) -> np.ndarray:
     """How many chops are each number of frames old. One between two ages counts partly for each."""
-    ages = np.array([(now_s - chop_s) / FRAME_S for chop_s in chops_s if now_s - chop_s < AGES * FRAME_S])
-    return np.maximum(0, 1 - abs(ages[:, None] - np.arange(AGES))).sum(axis=0)
+    counts = [0.0] * (AGES + 1)
+    for chop_s in chops_s:
+        if (age := max(0.0, now_s - chop_s) / FRAME_S) < AGES:
+            whole = int(age)
+            counts[whole] += 1 + whole - age
+            counts[whole + 1] += age - whole
+    return np.array(counts[:AGES], np.float32)
 
 
 class Fall:
@@ -45,6 +50,6 @@ class Fall:
         self.spread += T.forgetting * (min(1, 1.5 * abs(lag - self.lag(chops_by_age))) - self.spread)
         # An error is capped, since the tracker may itself be a row out. Pauses tell the most and are few, so the
         # errors are kept for long.
-        errors = np.minimum(np.square(_SHARES @ chops_by_age.astype(np.float32) - lag), T.on_line)
+        errors = np.minimum(np.square(_SHARES @ chops_by_age - lag), T.on_line)
         self._errors = (1 - T.forgetting**2) * self._errors + errors
         self._shares = _SHARES[self._errors.argmin()]

@@ -61,13 +61,13 @@ class Detector:
     ) -> list[Box]:
         """Boxes, surest first, in the pixels of a frame that shows in `picture` from `origin` on at `scale`."""
         output = self._run(picture)
-        kinds, anchors = np.nonzero(output[4:] > (least or _LEAST[: len(output) - 4]))
-        if not len(kinds):
+        scores = output[4:]
+        found = np.flatnonzero(scores > (least or _LEAST[: len(scores)]))
+        if not len(found):
             return []
+        kinds, anchors = divmod(found, scores.shape[1])
         # With so few boxes, lists are quicker than arrays.
-        rows, classes = output.T[anchors].tolist(), kinds.tolist()
-        corners = [row[:4] for row in rows]
-        confidences = [row[4 + kind] for row, kind in zip(rows, classes, strict=True)]
+        corners, confidences, classes = output[:4].T[anchors].tolist(), scores.take(found).tolist(), kinds.tolist()
         extents = [(left, top, right - left, bottom - top) for left, top, right, bottom in corners]
         boxes = []
         for index in cv2.dnn.NMSBoxesBatched(extents, confidences, classes, 0, NMS_IOU):

@@ -7,7 +7,7 @@ from ..basics.frame import Frame
 from ..basics.side import ROWS
 from .boxes import TRUNK_PIXELS, Box, Kind
 from .detector import Detector
-from .hud import with_hud
+from .hud import Hud
 from .lens import Lens, unit_of
 from .reading import SURE, Reading, Screen, dying, read_screen
 from .unplayable import why_unplayable
@@ -32,11 +32,11 @@ FAINTEST_TRACE, BEHIND_PLAYER = 0.015, 0.65
 
 def read_still(detector: Detector, frame: Frame) -> Reading:
     """All that one picture tells on its own."""
-    reading = with_hud(find_game(detector, frame), frame)
+    reading = Hud(frame).added_to(find_game(detector, frame))
     if reading.screen is not Screen.PLAY:
         return reading
     if reading.score is None:
-        reading = with_hud(replace(reading, counter=_counter_close_up(detector, frame, reading)), frame)
+        reading = Hud(frame).added_to(replace(reading, counter=_counter_close_up(detector, frame, reading)))
     lattice = reading.lattice
     if (
         lattice

@@ -1,6 +1,8 @@
 """Reads the counter and the timer bar, each with a small network that looks along a strip of the frame."""
 
 import itertools
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -36,6 +38,11 @@ MOST_ILLEGIBLE = 0.5
 MOST_TIMER_DOUBT = 0.03
 """The share of the bar that may be either full or empty."""
 
+SAME_BOX = 0.7
+"""The IoU above which a gauge reads alike from either box. A new digit takes a short counter below it."""
+
+_second_core = ThreadPoolExecutor(1, "hud")
+
 
 class Strip(NamedTuple):
     """An example to train on."""
@@ -45,19 +52,41 @@ class Strip(NamedTuple):
     """The counter's digits, or each column's shares of OUTSIDE, FULL and EMPTY. None if it is illegible."""
 
 
-def with_hud(reading: Reading, frame: Frame) -> Reading:
-    """The reading with its score and timer filled in, as far as they can be read."""
-    if reading.screen is Screen.OTHER or reading.tombstone:
-        return reading
-    counter, bar = reading.counter, reading.timer_bar if reading.player else None
+class Gauge[T]:
+    """The counter or the timer bar of one frame. Where its `usual` place is known, another core starts on it at once."""
 
-    def is_in_view(box: Box, reach: float) -> bool:
-        place = box._replace(left=box.left - reach, right=box.right + reach)
-        return not any(cover.iou(place) for cover in reading.covers)
+    def __init__(self, reader: Callable[[Frame, Box], T | None], frame: Frame, usual: Box | None = None) -> None:
+        self._reader, self._frame, self._usual = reader, frame, usual
+        self._early = _second_core.submit(reader, frame, usual) if usual else None
 
-    # A cover beside the counter may hide a whole digit.
-    score = read_score(frame, counter) if counter and is_in_view(counter, counter.height / 2) else None
-    return replace(reading, score=score, timer=read_timer(frame, bar) if bar and is_in_view(bar, 0) else None)
+    def read(self, box: Box) -> T | None:
+        if self._early and self._usual and box.iou(self._usual) > SAME_BOX:
+            # On a busy machine the other thread may not have started, and to wait for it would take longer.
+            value = self._reader(self._frame, self._usual) if self._early.cancel() else self._early.result()
+            if value is not None or box == self._usual:
+                return value
+        return self._reader(self._frame, box)
+
+
+class Hud:
+    """Both gauges of one frame."""
+
+    def __init__(self, frame: Frame, counter: Box | None = None, bar: Box | None = None) -> None:
+        self._counter, self._timer = Gauge(read_score, frame, counter), Gauge(read_timer, frame, bar)
+
+    def added_to(self, reading: Reading) -> Reading:
+        """The reading with its score and timer filled in, as far as they can be read."""
+        if reading.screen is Screen.OTHER or reading.tombstone:
+            return reading
+        counter, bar = reading.counter, reading.timer_bar if reading.player else None
+
+        def is_in_view(box: Box, reach: float) -> bool:
+            place = box._replace(left=box.left - reach, right=box.right + reach)
+            return not any(cover.iou(place) for cover in reading.covers)
+
+        # A cover beside the counter may hide a whole digit.
+        score = self._counter.read(counter) if counter and is_in_view(counter, counter.height / 2) else None
+        return replace(reading, score=score, timer=self._timer.read(bar) if bar and is_in_view(bar, 0) else None)
 
 
 def read_score(frame: Frame, counter: Box) -> int | None:

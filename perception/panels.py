@@ -144,7 +144,9 @@ class _View:
     def new_panels(self, earlier: Sequence[_View]) -> list[_Panel]:
         found = []
         # Noise may spread one colour over several bins.
-        for index in np.flatnonzero(self._counts > LEAST_CELLS / 2 + 1.4 * earlier[-1]._counts):
+        common = np.flatnonzero(self._counts > LEAST_CELLS // 2)
+        most_before = np.max([each._counts[common] for each in earlier], axis=0)
+        for index in common[self._counts[common] > LEAST_CELLS / 2 + 1.4 * most_before]:
             alike = self._pixels[self._colours == index]
             colour = tuple(map(int, alike[len(alike) // 2]))
             cells, olds = self._cells_of(colour), [each._cells_of(colour) for each in earlier]

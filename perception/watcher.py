@@ -70,13 +70,14 @@ class Watcher:
         view = lock.lens.view(frame)
         if self._view is not None and np.array_equal(view, self._view):
             return False
+        hud = self._hud.start(frame)
         boxes = lock.lens.boxes_within(frame.area, self._detector, view)
         reading = read_screen(boxes, lock.trunk if lock.holds(boxes) else None, timed=lock.bar is not None)
         # A title screen's button may be missed in some frames. Its logo staying shows that play has not begun.
         if self._reading.is_title and reading.player and not reading.timer_bar and _has_logo(reading):
             reading = reading if reading.is_title else self._reading
         reading = looked_behind_tombstone(self._detector, frame, reading)
-        self._view, self._reading = view, self._hud.read(reading, frame, lock)
+        self._view, self._reading = view, self._hud.finish(hud, reading, frame, lock)
         if self._reading.player:
             self._refit(lock, frame)
         return True
