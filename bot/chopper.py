@@ -64,7 +64,7 @@ class Chopper:
         is_after_taps = view.after_taps
         view = view._replace(after_taps=is_after_taps and not self._was_short)
         pacer.note_new_picture(view.time_s)
-        may_miss_tap = self._is_overdue or before.lost > self._explained_losses
+        may_miss_tap = self._is_overdue or (self._has_lost_taps and not self._wants_speed)
         count = self.counter.read(view, tracker, 0 if may_miss_tap else before.limit - pacer.too_young(view.time_s))
         self._track(view, count)
         if view.after_taps and count is None and not pacer.has_stalled:
@@ -126,10 +126,16 @@ class Chopper:
 
     @property
     def _wants_speed(self) -> bool:
-        is_clean = self._pacer.spacing.proven and self.tracker.best.lost <= self._explained_losses
-        return (
-            is_clean if self._pace is Pace.FLAT_OUT else self._pace is Pace.AUTO and self._urgency.is_urgent(is_clean)
-        )
+        best, is_proven = self.tracker.best, self._pacer.spacing.proven
+        if self._pace is Pace.AUTO:
+            # A gap that has yet to be proven counts as one more loss.
+            return self._urgency.is_urgent((best.lost + (not is_proven)) * T.chops_per_loss <= best.landed)
+        return self._pace is Pace.FLAT_OUT and is_proven and not self._has_lost_taps
+
+    @property
+    def _has_lost_taps(self) -> bool:
+        """Any that tapping too fast does not explain."""
+        return self.tracker.best.lost > self._explained_losses
 
     @property
     def _is_trusting(self) -> bool:

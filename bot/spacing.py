@@ -8,13 +8,19 @@ from ..basics.frame import FRAME_S
 
 BRIEF_HOLD_S, FIRM_HOLD_S = 0.003, 0.03
 
-JITTER_S = 0.004
-"""Taps and frames both come this much early or late, so in a game that takes one tap a frame they need the room."""
+JITTER_S = 0.0025
+"""A browser's frames come up to this much late, so in a game that takes one tap a frame the taps need the room."""
+
+PROBE_GAP_S = 0.003
+"""For finding out whether a game takes two taps in one frame. Taps answer frames, so with a longer gap every pair
+might straddle one."""
+
+QUICK_GAP_S = 0.85 * FRAME_S
+"""In a game that does. It is under a frame, so that taps which are each a little late still take one frame each."""
 
 # The belief is a table over four things that might be true of the game and the link.
-_GAPS_S = np.array([0.85, *1.08 ** np.arange(1, 44)]) * FRAME_S
-"""The least gap that the game needs: up to nearly half a second. The first is under a frame, so that taps
-which are each a little late can still take one frame each."""
+_GAPS_S = np.array([PROBE_GAP_S / 3, *(FRAME_S * 1.08 ** np.arange(1, 44))])
+"""The least gap that the game needs: as good as none, or from a frame up to nearly half a second."""
 
 _OTHER_LOSSES = np.array([0.001, 0.02, 0.1])[:, None]
 """The share of taps that are lost however slowly they come."""
@@ -47,7 +53,7 @@ class Spacing:
 
     def __init__(self) -> None:
         self._belief, self.has_lost = _PRIOR, False
-        self.gap_s, self.hold_s = float(_GAPS_S[0]), BRIEF_HOLD_S
+        self.gap_s, self.hold_s = PROBE_GAP_S, BRIEF_HOLD_S
         self.proven = False
         """The gap is all but surely enough."""
         self.is_trial = True
@@ -56,7 +62,7 @@ class Spacing:
     def recall(self, gap_s: float) -> None:
         """From an earlier run. The first taps are still quick, since slow ones could never show it to be wrong."""
         weights = np.full_like(_GAPS_S, 1 - _TRUST_IN_MEMORY)
-        weights[abs(_GAPS_S - gap_s).argmin()] += _TRUST_IN_MEMORY * (len(_GAPS_S) - 1)
+        weights[abs(_GAPS_S - gap_s).argmin() * (gap_s > FRAME_S)] += _TRUST_IN_MEMORY * (len(_GAPS_S) - 1)
         weights[0], self.has_lost = 1, self.has_lost or gap_s > FRAME_S
         self._belief = self._belief * weights / (self._belief * weights).sum()
 
@@ -70,7 +76,9 @@ class Spacing:
         self.has_lost |= lost > 0
         choice = max(int(enough.searchsorted(0.5)), int(self.has_lost))
         self.gap_s, self.hold_s = float(_GAPS_S[choice]), BRIEF_HOLD_S
-        if choice and self.gap_s < 2 * FRAME_S:
+        if not choice:
+            self.gap_s = QUICK_GAP_S if enough[0] > _SURE else PROBE_GAP_S
+        elif self.gap_s < 2 * FRAME_S:
             self.gap_s += JITTER_S
         # Among slow taps a firm hold costs nothing.
         if self._belief[:, 1].sum() > 0.5 or self.gap_s > 2 * FIRM_HOLD_S:

@@ -116,7 +116,9 @@ class Tuning:
     last_reserve: float = 0.12
     """With less of the timer bar than this, there is nothing left to lose."""
     clean_reserve: float = 0.6
-    """A bar that is running out is held here by going flat out, on a link that has lost no tap."""
+    """A bar that is running out is held here by going flat out, on a link that hardly loses a tap."""
+    chops_per_loss: int = 300
+    """Such a link. Where losses are more frequent, flat out risks more of the score than the reserve would add."""
     trend_s: float = 1.5
     trend_drop: float = 0.04
     """The bar is running out if it drops this much in `trend_s` of unbroken play."""

@@ -134,6 +134,20 @@ def test_several_taps_are_in_flight():
     assert game.score / game.played_s > 2 / pacer.delay_s
 
 
+@pytest.mark.parametrize("delay_ms", range(30, 48, 2))
+def test_two_taps_that_fall_either_side_of_a_frame_prove_no_gap(delay_ms, actor):
+    """Taps answer frames, so at some delays every pair straddles one."""
+    link = Link(delay_ms / 1000, jitter=0.1, one_a_frame=True, falls=False)
+    game, pacer = play_blind(link, 150, 0, Pace.FLAT_OUT, actor)
+    assert (game.end, pacer.spacing.gap_s > 1 / 60) == (None, True)
+
+
+def test_one_lost_tap_in_hundreds_does_not_cost_auto_its_reserve(actor):
+    links = (Link(0.1, lost_tap_number=lost, one_a_frame=True) for lost in (0, 60))
+    clean, blemished = (BlindGame(link, 0, Pace.AUTO, actor, timed=True).play(9999) for link in links)
+    assert blemished.score > 0.98 * clean.score
+
+
 def test_the_games_least_gap_is_learned():
     game, pacer = play_blind(Link(least_gap_s=0.12), 200, 0)
     assert game.end is None
