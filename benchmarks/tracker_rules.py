@@ -22,7 +22,7 @@ OFF = {
     "moving_cost": 0,
     "overdue_cost": 0,
     "impatient_at": 1e9,
-    "tempering": 1,
+    "opening_taps": 0,
 }
 LINKS, CHOPS = 16, 400
 

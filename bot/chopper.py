@@ -82,7 +82,7 @@ class Chopper:
         # While the pilot holds taps back for reasons of its own, standing still is no sign of a misread tree.
         self._idle_pictures = 0 if tracker.in_flight or not self._was_asked else self._idle_pictures + 1
         self._was_asked = False
-        if self._idle_pictures > T.most_in_flight and tracker.still_s > T.stuck_s and tracker.best.limit:
+        if self._idle_pictures > T.most_in_flight and tracker.still_s > T.stuck_s:
             tracker.forget()
             self._has_read_again, self._idle_pictures = True, -T.reading_pictures
 
@@ -97,6 +97,9 @@ class Chopper:
         # Where a bar leaves one row to read, a slot that slips past it unread costs a wait for the debris to settle.
         row = self._only_clear_row
         if row and (tracker.best.lag > T.on_line or (tracker.still_s < T.settle_s and not tracker.best.knows(row))):
+            return None
+        # A tree that lags far behind shows few rows, and while its fall is still being learned they can be miscounted.
+        if pacer.fall_after_count.is_watched and self._sent < T.opening_taps and tracker.best.lag > 1 + T.on_line:
             return None
         # A burst with a missing tap has to end before the spacing can learn from it.
         has_lost = tracker.best.lost > self._lost_before_burst
@@ -119,6 +122,11 @@ class Chopper:
             self.guessed_chop, rules.has_guessed = self.guessed_chop or tracker.best.limit, True
         self._idle_pictures, self._has_read_again = 0, False
         return Choice(side, state)
+
+    def note_death(self) -> None:
+        """Flat out, a lost tap kills before any picture can show it. So a death counts as one."""
+        if self._is_trusting:
+            self._pacer.end_burst(lost=1)
 
     @property
     def _is_overdue(self) -> bool:
@@ -177,10 +185,10 @@ class Chopper:
         # The first tap may only give the window the keyboard, or find the game not yet started.
         # So it is not waited for, and its loss teaches nothing.
         is_first = not best.landed
-        tracker.write_off(pacer.lateness(best.limit - best.landed, timer=0 if is_first else self._urgency.timer))
+        tracker.write_off(pacer.lateness(best.limit - best.landed, self._urgency.timer, is_patient=not is_first))
         if tracker.best.lost > best.lost:
             (pacer.drop_burst if is_first else pacer.note_loss)()
-        if is_first or not pacer.spacing.proven:  # Until then, tapping too fast explains a loss.
+        if is_first or pacer.spacing.is_trial:
             self._explained_losses = tracker.best.lost
         if not tracker.in_flight:
             pacer.end_burst(tracker.best.lost - self._lost_before_burst)

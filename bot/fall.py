@@ -37,16 +37,20 @@ class Fall:
 
     def __init__(self) -> None:
         usual = np.maximum(0, 1 - np.arange(AGES) * FRAME_S / T.usual_fall_s)
-        self._errors = T.forgetting * np.square(_SHARES - usual).sum(axis=1)
+        # Most trees fall as usual or jump. Those start several frames ahead, so one misread frame changes nothing.
+        self._errors = np.minimum(np.square(_SHARES - usual).sum(axis=1), np.square(_SHARES).sum(axis=1) + T.on_line)
         self._shares = _SHARES[self._errors.argmin()]
         self.spread = T.roughest
         """The usual error of `lag`."""
+        self.is_watched = False
+        """Pictures come often enough to learn from."""
 
     def lag(self, chops_by_age: np.ndarray) -> float:
         """Rows that the tree has yet to sink."""
         return float(chops_by_age @ self._shares)
 
     def learn(self, chops_by_age: np.ndarray, lag: float) -> None:
+        self.is_watched = True
         self.spread += T.forgetting * (min(1, 1.5 * abs(lag - self.lag(chops_by_age))) - self.spread)
         # An error is capped, since the tracker may itself be a row out. Pauses tell the most and are few, so the
         # errors are kept for long.

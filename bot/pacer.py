@@ -6,7 +6,7 @@ from statistics import median
 
 from ..perception.tracking.tuning import TUNING as T
 from .fall import AGES, Fall
-from .spacing import FIRM_HOLD_S, JITTER_S, Spacing
+from .spacing import FIRM_HOLD_S, JITTER_S, PROBE_GAP_S, Spacing
 
 FIRST_DELAY_S, FIRST_LOCAL_DELAY_S = 0.8, 0.15
 """The longest that is expected before any tap has shown: over a link, and in a window of this computer."""
@@ -28,12 +28,15 @@ class Pacer:
         self._picture_time_s = self._interval_s = self._landed_s = 0.0
         self._pictured_s = self._beat_s = -math.inf
         self._sent: deque[float] = deque(maxlen=2 * T.most_in_flight)
-        self._timing = False
+        self._timing, self._bursts = False, 0
         self._losses, self._losses_since_stall = 0, T.losses_per_stall
 
     @property
     def due_s(self) -> float:
-        return self._beat_s + self.spacing.gap_s
+        due_s = self._beat_s + self.spacing.gap_s
+        # Taps answer frames, so every probing pair could fall either side of one. Every other pair starts later.
+        is_put_off = self.spacing.is_probing and self._bursts % 2 and not self._burst_gaps_s
+        return max(due_s, self._pictured_s + 2 * PROBE_GAP_S) if is_put_off else due_s
 
     @property
     def delay_s(self) -> float | None:
@@ -59,9 +62,9 @@ class Pacer:
         """How many of the last taps are younger than the longest recent delay."""
         return sum(self._picture_time_s - sent_s <= self._longest_s for sent_s in self._sent)
 
-    def lateness(self, missing: int, timer: float | None) -> list[float]:
+    def lateness(self, missing: int, timer: float | None, is_patient: bool = True) -> list[float]:
         """Of each recent tap: 0 at the longest delay seen, and 1 when it is to be given up."""
-        slack_s = self._patience_s(missing, timer) - self._longest_s
+        slack_s = (self._patience_s(missing, timer) if is_patient else self.late_s) - self._longest_s
         # Held taps land one after another, so none is given up within a delay of the last chop that showed.
         since_chop_s = self._picture_time_s - self._landed_s + slack_s
         ages_s = (min(since_chop_s, self._picture_time_s - sent_s) for sent_s in self._sent)
@@ -113,6 +116,7 @@ class Pacer:
     def end_burst(self, lost: int) -> None:
         """No tap is in flight any more."""
         if self._burst_gaps_s:
+            self._bursts += 1
             self.spacing.learn(self._burst_gaps_s, self.hold_s, min(max(0, lost), len(self._burst_gaps_s)))
         self._burst_gaps_s.clear()
 

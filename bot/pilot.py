@@ -3,14 +3,13 @@
 from collections import Counter
 
 from ..basics.ending import Ending
-from ..basics.frame import Area, Point
-from ..basics.side import ROWS, Side, State
+from ..basics.frame import Area
+from ..basics.side import State
 from ..basics.tap import Tap
 from ..perception.boxes import Box
 from ..perception.ending import LastTimer, read_ending
 from ..perception.reading import Reading, Screen
 from ..perception.survey import Survey, game_area
-from ..perception.tracking.evidence import View
 from ..perception.tracking.tuning import TUNING as T
 from ..perception.watcher import Sight
 from .chopper import Choice, Chopper, Policy
@@ -22,6 +21,7 @@ from .rounds import RoundResult, RoundTally
 from .rules import Rules
 from .setup import Setup
 from .starter import BUTTON_STILL_S, Starter
+from .stint import Stint
 from .trial import FOREIGN, SUSPECT_STILL_S, Trial
 
 FROZEN_S = 1.5
@@ -33,17 +33,11 @@ AWAY_S = 0.5
 ENDING_S = 0.9
 """From the last sight of play until smoke and debris have left the tombstone."""
 
-AT_REST_S = 0.08
-"""A tree that has stood for this long has finished its fall."""
-
 DEAD_S, STUCK_S = 1.5, 3.0
 """Where the user names a way to restart, a round is over once play has been out of sight, or stuck, for this long."""
 
 MOST_PLACES = 20
 """Whose trials are remembered."""
-
-COVER_MARGIN = 0.15
-"""Trunk widths around a cover's box that count as covered too."""
 
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
 """So many taps with no chop for so long mean that taps do not reach the game."""
@@ -56,18 +50,22 @@ class Pilot:
         self.finished: list[RoundTally] = []
         self.round: RoundTally | None = None
         self.survey: Survey | None = None
-        self.chopper: Chopper | None = None
+        """The last stint's, which still fits the tombstone."""
+        self._stint: Stint | None = None
         self.choice: Choice | None = None
         """The side and state of the last tap sent."""
         self._reading: Reading | None = None
         self._shape: Shape | None = None
-        self._changed_s = self._played_s = self._landed_s = self._active_s = float("-inf")
+        self._changed_s = self._played_s = float("-inf")
         self._starter = Starter(setup.restart)
-        self._goal: Goal | None = None
         self._trials: list[Trial] = []
         self._trial: Trial | None = None
-        self._chops_before, self._last_timer = 0, LastTimer()
+        self._last_timer = LastTimer()
         self._fruitless_taps, self._fruitless_since_s = 0, 0.0
+
+    @property
+    def chopper(self) -> Chopper | None:
+        return self._stint.chopper if self._stint else None
 
     @property
     def state(self) -> State | None:
@@ -130,7 +128,8 @@ class Pilot:
         chopper = self.chopper
         frozen = chopper and chopper.is_lively and chopper.tracker.best.landed and now_s - self._changed_s > FROZEN_S
         rows_doubt = self.survey.doubt if self.survey and chopper else ""
-        covered = "something covers a place to tap" if self._is_playing and self._is_covered(self._reading) else ""
+        is_covered = self._is_playing and self._stint and self._stint.is_covered(self._reading)
+        covered = "something covers a place to tap" if is_covered else ""
         return self._reading.doubt or covered or rows_doubt or ("the picture is frozen" if frozen else "")
 
     def see(self, sight: Sight) -> None:
@@ -179,6 +178,10 @@ class Pilot:
             self._finish(self.round)
 
     @property
+    def _goal(self) -> Goal | None:
+        return self._stint.goal if self._stint else None
+
+    @property
     def _is_playing(self) -> bool:
         return self._reading is not None and self._reading.screen is Screen.PLAY
 
@@ -192,32 +195,23 @@ class Pilot:
             self._finish(self.round)
         if self.round is None:
             self.round = RoundTally()
-        if self.chopper is None or self.survey is None or self.survey.trunk != trunk or away:
+        if (stint := self._stint) is None or stint.survey.trunk != trunk or away:
             if self._trial:
-                self._trial.begin(now_s, in_flight=T.most_in_flight if self.round.score or self.chopper else 0)
-            self._chops_before, self._fruitless_taps = self.round.score, 0
-            self.survey = Survey(trunk, reading)
-            self.chopper = Chopper(self.policy, self.pacer, self.rules, self._setup.pace, self._setup.mode)
-            stop_at, self._active_s = self._setup.stop_at, now_s
-            self._goal = Goal(stop_at, self.chopper, self.round.score) if stop_at else None
-        self._played_s, survey, chopper = now_s, self.survey, self.chopper
-        landed = chopper.tracker.best.landed
-        chopper.see(_view(sight, survey))
-        best = chopper.tracker.best
-        if best.landed > landed:
-            self._fruitless_taps, self._landed_s, self._active_s = 0, now_s, now_s
-        if self._trial and self._fails(self._trial, sight, survey, chopper):
+                self._trial.begin(now_s, in_flight=T.most_in_flight if self.round.score or stint else 0)
+            self.survey, self._fruitless_taps = Survey(trunk, reading), 0
+            chopper = Chopper(self.policy, self.pacer, self.rules, self._setup.pace, self._setup.mode)
+            stint = self._stint = Stint(self.survey, chopper, self._setup, self.round.score, now_s)
+        self._played_s = now_s
+        if stint.see(sight):
+            self._fruitless_taps = 0
+        if self._trial and _fails(self._trial, sight, stint):
             self._abandon(self.round)
             return
-        if self._goal:
-            self._goal.see(sight)
-        at_rest = min(chopper.tracker.still_s, now_s - self._landed_s) >= AT_REST_S
-        at_rest |= sight.after_taps and abs(best.position - best.landed) < T.smoothest
-        if not survey.done and survey.pictures <= best.landed and at_rest:
-            self._measure(survey, chopper, reading)
+        if stint.survey.done and self._shape is None and reading.figure:
+            self._recall((stint.survey.grid.row_height / trunk.width, reading.figure.height / trunk.width))
+        best = stint.chopper.tracker.best
         if best.landed and (self._trial is None or self._trial.has_passed):
-            counted = chopper.counter.score
-            self.round.note_score(self._chops_before + best.landed if counted is None else counted, now_s)
+            self.round.note_score(stint.score, now_s)
         self.round.lost_taps = max(0, best.lost)
 
     def _trial_of(self, trunk: Box) -> Trial:
@@ -225,35 +219,23 @@ class Pilot:
             self._trials = [*self._trials[-MOST_PLACES:], trial := Trial(trunk)]
         return trial
 
-    def _fails(self, trial: Trial, sight: Sight, survey: Survey, chopper: Chopper) -> bool:
-        tracker, reading = chopper.tracker, sight.reading
-        trial.follow(sight.time_s, max(0, -tracker.best.lost), tracker.best.limit - tracker.best.landed)
-        clear = [box for box in reading.branches if survey.grid.height_of(box.y) > T.debris_height]
-        return trial.see(sight.time_s, clear, reading.score)
-
-    def _measure(self, survey: Survey, chopper: Chopper, reading: Reading) -> None:
-        before = survey.grid
-        survey.add(reading)
-        if any(abs(survey.grid.height_of(before.y_of(height)) - height) > T.on_line for height in (0, ROWS - 2)):
-            chopper.tracker.forget()  # Its slots were read by another grid.
-        if survey.done and self._shape is None and reading.figure:
-            shape = self._shape = (
-                survey.grid.row_height / survey.trunk.width,
-                reading.figure.height / survey.trunk.width,
-            )
-            if memory := next((memory for memory in self._setup.memories if memory.is_of(shape)), None):
-                self.pacer.spacing.recall(memory.gap_s)
-                self.rules.guess = self.rules.guess if self.rules.has_guessed else memory.deadly_row
+    def _recall(self, shape: Shape) -> None:
+        self._shape = shape
+        if memory := next((memory for memory in self._setup.memories if memory.is_of(shape)), None):
+            self.pacer.spacing.recall(memory.gap_s)
+            self.rules.guess = self.rules.guess if self.rules.has_guessed else memory.deadly_row
 
     def _finish(self, tally: RoundTally) -> None:
         votes = tally.votes or Counter([self._last_timer.ending or Ending.UNKNOWN])
         tally.end = max(votes, key=lambda end: (end is not Ending.UNKNOWN, votes[end]))
         if self.chopper and self.chopper.guessed_chop and not (self._is_playing and tally.end is Ending.STOPPED):
             self.rules.note_fatal_guess()
+        if self.chopper and tally.end is Ending.BRANCH:
+            self.chopper.note_death()
         # A picture of game over can pass for play, and a video's rounds are not ours.
         if tally.score or self._setup.mode is not Mode.PLAY:
             self.finished.append(tally)
-        self.round = self.chopper = None
+        self.round = self._stint = None
         self._fruitless_taps = 0
 
     def _abandon(self, tally: RoundTally) -> None:
@@ -261,32 +243,18 @@ class Pilot:
         if tally.score:
             tally.votes = tally.votes or Counter([Ending.UNKNOWN])
             self._finish(tally)
-        self.round = self.chopper = None
+        self.round = self._stint = None
 
     def _chop(self, now_s: float) -> Tap | None:
-        survey, chopper = self.survey, self.chopper
-        # Until the grid is sure, each chop is left to come to rest, and measured.
-        if not (survey and chopper) or (not survey.done and survey.pictures <= chopper.tracker.best.landed):
+        stint = self._stint
+        if not (stint and stint.allows_tap) or self.waiting_for(now_s):
             return None
-        if self.waiting_for(now_s) or self._starter.may_be_title(now_s) or (self._trial and self._trial.is_watching):
+        if self._starter.may_be_title(now_s) or (self._trial and self._trial.is_watching):
             return None
-        if self._goal and not self._goal.allows_tap():
-            return None
-        choice = chopper.choose(now_s, one_at_a_time=not survey.done)
-        if choice is None:
+        if (choice := stint.chopper.choose(now_s, one_at_a_time=not stint.survey.done)) is None:
             return None
         self.choice = choice
-        named = self._setup.tap_points
-        point = named[choice.side is Side.RIGHT] if named else survey.tap_point(choice.side)
-        return Tap(point, choice.side, self.pacer.hold_s, self.pacer.spacing.gap_s, is_named=bool(named))
-
-    def _is_covered(self, reading: Reading) -> bool:
-        if not (self.survey and reading.covers):
-            return False
-        if self._setup.tap_points:  # They are in other pixels than the frame's.
-            return True
-        margin = COVER_MARGIN * self.survey.trunk.width
-        return any(_is_near(cover, self.survey.tap_point(side), margin) for cover in reading.covers for side in Side)
+        return stint.tap(choice.side, self.pacer)
 
     def _press_play(self, now_s: float) -> Tap | None:
         still_s = SUSPECT_STILL_S if self.sees_foreign_game else BUTTON_STILL_S
@@ -298,7 +266,8 @@ class Pilot:
         reading = self._reading
         if not (self._setup.restart and reading) or reading.covers or self.sees_foreign_game:
             return None
-        if self._is_playing and (self.is_resting or now_s - self._active_s < STUCK_S + self.pacer.late_s):
+        is_active = self._stint and now_s - self._stint.active_s < STUCK_S + self.pacer.late_s
+        if self._is_playing and (self.is_resting or is_active):
             return None
         if not self._is_playing and now_s - self._played_s < DEAD_S:
             return None
@@ -308,19 +277,12 @@ class Pilot:
         # A key reaches only the game's window, but a point could be on an advert.
         if reading.trunk is None and not isinstance(self._setup.restart, str):
             return None
-        self.round = self.chopper = None
+        self.round = self._stint = None
         return self._starter.press_named(now_s)
 
 
-def _is_near(box: Box, point: Point, margin: float) -> bool:
-    return box.left - margin <= point[0] <= box.right + margin and box.top - margin <= point[1] <= box.bottom + margin
-
-
-def _view(sight: Sight, survey: Survey) -> View:
-    reading, height_of = sight.reading, survey.grid.height_of
-    # Only a bar that lies across the tree counts: one at its top already sets the clear height.
-    bars = [bar for bar in [reading.timer_bar] if bar and height_of(bar.bottom) < survey.clear_height]
-    covers = [cover for cover in reading.covers if height_of(cover.top) > 0]  # One on the ground hides no branch.
-    hidden = [(height_of(box.bottom), height_of(box.top)) for box in (*bars, *covers)]
-    seen = survey.measurements(reading), survey.clear_height
-    return View(*seen, sight.time_s, sight.changed, sight.after_taps, reading.score, reading.timer, hidden)
+def _fails(trial: Trial, sight: Sight, stint: Stint) -> bool:
+    best, reading = stint.chopper.tracker.best, sight.reading
+    trial.follow(sight.time_s, max(0, -best.lost), best.limit - best.landed)
+    clear = [box for box in reading.branches if stint.survey.grid.height_of(box.y) > T.debris_height]
+    return trial.see(sight.time_s, clear, reading.score)

@@ -12,8 +12,7 @@ JITTER_S = 0.0025
 """A browser's frames come up to this much late, so in a game that takes one tap a frame the taps need the room."""
 
 PROBE_GAP_S = 0.003
-"""For finding out whether a game takes two taps in one frame. Taps answer frames, so with a longer gap every pair
-might straddle one."""
+"""For finding out whether a game takes two taps in one frame."""
 
 QUICK_GAP_S = 0.85 * FRAME_S
 """In a game that does. It is under a frame, so that taps which are each a little late still take one frame each."""
@@ -58,6 +57,10 @@ class Spacing:
         """The gap is all but surely enough."""
         self.is_trial = True
         """The game may well ignore taps at this gap."""
+
+    @property
+    def is_probing(self) -> bool:
+        return self.gap_s == PROBE_GAP_S
 
     def recall(self, gap_s: float) -> None:
         """From an earlier run. The first taps are still quick, since slow ones could never show it to be wrong."""

@@ -53,7 +53,7 @@ class Strip(NamedTuple):
 
 
 class Gauge[T]:
-    """The counter or the timer bar of one frame. Where its `usual` place is known, another core starts on it at once."""
+    """The counter or the timer bar of one frame. Where its `usual` place is known, a thread starts on it at once."""
 
     def __init__(self, reader: Callable[[Frame, Box], T | None], frame: Frame, usual: Box | None = None) -> None:
         self._reader, self._frame, self._usual = reader, frame, usual

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ..basics.frame import Area, Frame, Pixels
+from ..basics.frame import Area, Frame
 from .boxes import Box, Kind
 from .reading import Reading, Screen
 from .watcher import Sight

@@ -70,11 +70,12 @@ class Tracker:
     def risk(self, side: Side, trusting: bool = False, heights: Sequence[int] = (0, 1)) -> float:
         """The greatest chance of a branch at these heights on that side, wherever the tree may be when a tap lands.
 
-        If `trusting`, every tap in flight lands, and a hypothesis counts only as much as it is likely.
+        If `trusting`, every tap in flight lands. Where the counter then rules out miscounts, a hypothesis counts only
+        as much as it is likely.
         """
-        crowded, power = self.crowded, trusting * (1 if self._is_counted else T.tempering)
+        crowded, is_weighed = self.crowded, trusting and self._is_counted
         return max(
-            each.risk(number, side, crowded) * math.exp(power * each.log_likelihood)
+            each.risk(number, side, crowded) * math.exp(is_weighed * each.log_likelihood)
             for each in self._hypotheses
             for number in range((each.limit if trusting else each.landed) + heights[0], each.limit + heights[-1] + 1)
         )

@@ -98,8 +98,8 @@ class Tuning:
     """One clear look at an empty slot leaves more than this, so no single miss can kill."""
     flat_out_risk: float = 0.018
     """One clear look is enough, but no number of looks under the HUD."""
-    tempering: float = 0.5
-    """Flat out with no counter, a hypothesis counts by its likelihood to this power. At 1, miscounts can kill."""
+    opening_taps: int = 20
+    """A round's first taps go no more than two rows ahead of the picture."""
     most_in_flight: int = 4
     """After a stall, a picture that is further on than this may share no branch with the one before."""
 

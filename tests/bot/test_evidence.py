@@ -57,7 +57,7 @@ def test_a_chop_that_a_misreading_proved_is_taken_back():
     landed, score = chopper.tracker.best.landed, chopper.counter.score
     chopper.tracker.note_tap()
     for frame, shown in enumerate([score + 1] * 2 + [score] * 2):
-        chopper.see(View([], 4.3, 1.5 + frame * FRAME_S, score=shown))
+        chopper.see(View([], 4.3, chopper._pacer.taps_s[-1] + 0.2 + frame * FRAME_S, score=shown))
     assert (chopper.tracker.best.landed, chopper.tracker.in_flight) == (landed, 1)
 
 

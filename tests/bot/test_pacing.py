@@ -23,6 +23,12 @@ def test_no_link_is_bad_enough_to_kill_at_the_careful_pace(seed, actor):
     assert (game.end, game.score) == (None, 200)
 
 
+@pytest.mark.parametrize("seed", [20028, 20212, 20285, 20388, 20774])
+def test_a_rounds_opening_is_safe_while_the_fall_is_unknown(seed, actor):
+    game, _ = play_blind(hostile_link(seed), 30, seed, policy=actor)
+    assert (game.end, game.score) == (None, 30)
+
+
 @with_and_without_a_counter
 @pytest.mark.parametrize("screenshot_s", [0, 0.3], ids=["stream", "screenshots"])
 def test_no_hiccup_kills(counter, screenshot_s, actor):
@@ -145,7 +151,15 @@ def test_two_taps_that_fall_either_side_of_a_frame_prove_no_gap(delay_ms, actor)
 def test_one_lost_tap_in_hundreds_does_not_cost_auto_its_reserve(actor):
     links = (Link(0.1, lost_tap_number=lost, one_a_frame=True) for lost in (0, 60))
     clean, blemished = (BlindGame(link, 0, Pace.AUTO, actor, timed=True).play(9999) for link in links)
-    assert blemished.score > 0.98 * clean.score
+    assert blemished.score > 0.95 * clean.score  # The loss widens the gap a little. With no reserve it is 0.9.
+
+
+def test_a_death_flat_out_ends_taps_that_share_a_frame(actor):
+    blind = BlindGame(Link(), 0, Pace.FLAT_OUT, actor)
+    blind.play(100)
+    assert blind.pacer.spacing.gap_s < 1 / 60
+    blind.chopper.note_death()
+    assert blind.pacer.spacing.gap_s > 1 / 60
 
 
 def test_the_games_least_gap_is_learned():
