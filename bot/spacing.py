@@ -31,7 +31,7 @@ _STEEPNESS = np.array([8, 0.7])[:, None, None, None]
 """How fast losses grow as the gap falls short: sharply in a game that rests after a chop, and gently in one that
 takes one tap a frame, where only two taps in the same frame clash."""
 
-_GAP_CHANCES = np.array([0.52, *(0.09 * 0.7 ** np.arange(43) + 0.18 / 43)])
+_GAP_CHANCES = np.array([0.52, *(0.18 * 0.4 ** np.arange(43) + 0.18 / 43)])
 """Most games take any pace. Of the rest, many take one tap a frame, and so need a little over that."""
 
 _PRIOR = (
