@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from ...basics.ahead import read_ahead
+from ...basics.ahead import Behind, read_ahead
 from ...basics.frame import Frame
 from ...datasets.labels.duplicates import Duplicates
 from ...datasets.labels.meaning import LOOKED_FOR, is_among_debris, pre_labels
@@ -50,20 +52,18 @@ class Adder:
     def take(self, shots: Iterable[tuple[Frame, Origin]]) -> Iterator[None]:
         """Yields after each frame."""
         watcher, area = None, None
-        for frame, origin in shots:
-            if watcher is None or frame.area != area:
-                watcher = Watcher(self._detector, 0 if frame.index is None else SEARCH_AFTER_S)
-            area, reading = frame.area, watcher.look(frame).reading
-            if not self._duplicates.is_new(frame, watcher.game_area if reading.figure else None, reading):
-                self.left_out["near-duplicates"] += 1
-            elif self._dataset.label(frame_id := id_of(frame.pixels)):
-                self.left_out["already there"] += 1
-            else:
-                if reading.figure is None and frame.index is not None:  # Between searches it is an older frame's.
-                    reading = find_game(self._detector, frame)
-                file = frame.file if frame.index is None else None
-                self.added.append(self._dataset.add(frame_id, frame.pixels, file, _label(frame, origin, reading)))
-            yield
+        with closing(Behind()) as storing:
+            for frame, origin in shots:
+                if watcher is None or frame.area != area:
+                    watcher = Watcher(self._detector, 0 if frame.index is None else SEARCH_AFTER_S)
+                area, reading = frame.area, watcher.look(frame).reading
+                if self._duplicates.is_new(frame, watcher.game_area if reading.figure else None, reading):
+                    if reading.figure is None and frame.index is not None:  # Between searches it is an older frame's.
+                        reading = find_game(self._detector, frame)
+                    storing.do(partial(self._store, frame, _label(frame, origin, reading)))
+                else:
+                    self.left_out["near-duplicates"] += 1
+                yield
 
     def propose(self) -> Iterator[None]:
         """Better boxes for the added frames, from the accepted ones and from each other. Yields after each."""
@@ -76,6 +76,13 @@ class Adder:
             yield
         for label in moved_with_the_tree(list(added.values())):
             self._dataset.save_proposal(label)
+
+    def _store(self, frame: Frame, label: Label) -> None:
+        if self._dataset.label(frame_id := id_of(frame.pixels)):
+            self.left_out["already there"] += 1
+        else:
+            file = frame.file if frame.index is None else None
+            self.added.append(self._dataset.add(frame_id, frame.pixels, file, label))
 
 
 def _label(frame: Frame, origin: Origin, reading: Reading) -> Label:

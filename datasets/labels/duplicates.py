@@ -40,7 +40,7 @@ class Duplicates:
         kept = self._kept[thumbnail.shape, reading.screen, reading.player, branch_count]
         for other in reversed(kept):
             calm = cv2.inRange(cv2.absdiff(thumbnail, other), (0, 0, 0), (CHANGED_BY,) * 3)  # pyright: ignore
-            if np.count_nonzero(matters[calm == 0]) <= MOST_CHANGED_CELLS:
+            if np.count_nonzero(matters > calm) <= MOST_CHANGED_CELLS:
                 return False
         kept.append(thumbnail)
         return True
