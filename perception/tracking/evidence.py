@@ -70,11 +70,11 @@ def measured_phase(measurements: Sequence[Measurement], clear_height: float) -> 
     return -(surest + sum(agreeing) / len(agreeing)) % 1
 
 
-def possible_phases(measurements: Sequence[Measurement], predicted: float | None) -> list[float]:
+def possible_phases(measurements: Sequence[Measurement], predicted: Sequence[float]) -> list[float]:
     """With no high branch to go by: as any box has it, and as predicted or else at rest or half way."""
     boxed = [-seen.height % 1 for seen in sorted(measurements, reverse=True) if seen.confidence]
     found: list[float] = []
-    for phase in (0.0, *boxed, 0.5) if predicted is None else (*boxed, predicted % 1):
+    for phase in (*boxed, *(position % 1 for position in predicted)) if predicted else (0.0, *boxed, 0.5):
         if all(abs(math.remainder(phase - other, 1)) > T.smoothest for other in found):
             found.append(phase)
     return found

@@ -123,9 +123,10 @@ class Tracker:
         self._measured_frames = 0 if measured is None else self._measured_frames + 1
         best, crowded, children = self.best, self.crowded, []
         self._is_counted = count is not None
-        predicted = count.most_sunk if count else best.position + motion.rows if motion else None
-        if predicted is None and self._knows_taps and not self.in_flight and self.still_s > T.longest_fall_s:
-            predicted = best.landed  # No tree stays half way.
+        # Both ends of a count's range, or a guess alone could prove a tap that was lost.
+        predicted = [count.most_sunk, count.least_sunk] if count else [best.position + motion.rows] if motion else []
+        if not predicted and self._knows_taps and not self.in_flight and self.still_s > T.longest_fall_s:
+            predicted = [best.landed]  # No tree stays half way.
         if measured is None and (model := count or motion):  # The tree may stand higher, with a branch still hidden.
             clear_height -= 2 * model.spread + (min(1, count.most_sunk - count.least_sunk) if count else 0)
         for phase in possible_phases(view.measurements, predicted) if measured is None else [measured]:

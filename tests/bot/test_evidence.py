@@ -61,6 +61,16 @@ def test_a_chop_that_a_misreading_proved_is_taken_back():
     assert (chopper.tracker.best.landed, chopper.tracker.in_flight) == (landed, 1)
 
 
+def test_a_frame_that_shows_neither_branch_nor_score_proves_no_tap():
+    chopper = at_rest_after(30)
+    now_s, score = chopper._pacer.taps_s[-1] + 1, chopper.counter.score
+    chopper.tracker.forget(chopper.tracker.best.landed)
+    chopper.tracker.note_tap()
+    for frame, shown in enumerate([score] * 30 + [None] * 4):
+        chopper.see(View([], 4.3, now_s + frame * FRAME_S, score=shown))
+    assert chopper.tracker.in_flight == 1
+
+
 @pytest.mark.parametrize("pace", [Pace.CAREFUL, Pace.FLAT_OUT])
 def test_a_cloud_that_passes_for_a_branch_does_not_kill(pace):
     for seed in range(3):
