@@ -92,7 +92,7 @@ class Counter:
         least, most = sorted(
             shown - fall.lag(ages) for ages in (by_age(slow_s, self._slow_s), by_age(real_s, self._seen_s))
         )
-        if fall.spread > T.trusted_spread:  # Until it is known to fall, a tree may as well jump.
+        if fall.may_be_jump:
             most = shown
         falling = sum(self._slow_s - chop_s < T.longest_fall_s for chop_s in slow_s)
         most += unseen * (1 - fall.lag(by_age([self._believed_s + FRAME_S], self._seen_s)))

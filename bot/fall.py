@@ -44,6 +44,12 @@ class Fall:
         """The usual error of `lag`."""
         self.is_watched = False
         """Pictures come often enough to learn from."""
+        self._pictures_between_rows = 0
+
+    @property
+    def may_be_jump(self) -> bool:
+        """The tree has not been seen half way, and may as well be in its next place at once."""
+        return self.spread > T.trusted_spread and self._pictures_between_rows < 2
 
     def lag(self, chops_by_age: np.ndarray) -> float:
         """Rows that the tree has yet to sink."""
@@ -51,6 +57,7 @@ class Fall:
 
     def learn(self, chops_by_age: np.ndarray, lag: float) -> None:
         self.is_watched = True
+        self._pictures_between_rows += abs(lag - round(lag)) > T.on_line
         self.spread += T.forgetting * (min(1, 1.5 * abs(lag - self.lag(chops_by_age))) - self.spread)
         # An error is capped, since the tracker may itself be a row out. Pauses tell the most and are few, so the
         # errors are kept for long.

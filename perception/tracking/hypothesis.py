@@ -106,7 +106,8 @@ def survivors(hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     for each in hypotheses:
         if each.log_likelihood < top - margin or len(merged) == T.most_hypotheses:
             break
-        account = each.limit - each.landed, each.landed - each.position > T.on_line, each.state(each.landed)
+        # Two that lag by different rows may agree on `L . L . L .` now, but will read the next branch differently.
+        account = each.limit - each.landed, math.ceil(each.landed - each.position - T.on_line), each.state(each.landed)
         each = each._replace(log_likelihood=each.log_likelihood - top)
         merged[account] = _merge(merged[account], each) if account in merged else each
     return list(merged.values())

@@ -13,7 +13,7 @@ from timbertap.bot.pace import Pace
 from timbertap.bot.pacer import Pacer
 from timbertap.bot.spacing import Spacing
 from timbertap.perception.tracking.evidence import Measurement, RowLikelihood, View
-from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow
+from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow, survivors
 
 
 def test_a_fall_learned_at_a_steady_pace_is_right_when_the_taps_stop():
@@ -82,6 +82,19 @@ def test_a_cloud_that_passes_for_a_branch_does_not_kill(pace):
 
         blind.chopper.see = see_cloud
         assert blind.play(200).end is None
+
+
+def test_hypotheses_that_lag_by_different_rows_are_not_merged():
+    stripes = ((0.998, 0.001), (0.001, 0.001)) * 3
+    assert len(survivors([Hypothesis(0, position, 5, 5, 0, stripes) for position in (2.5, 4.5)])) == 2
+
+
+def test_a_tree_that_has_been_seen_half_way_is_never_taken_to_jump():
+    fall = Fall()
+    assert fall.may_be_jump
+    for lag in (1.5, 2.5):
+        fall.learn(by_age([0], 0), lag)
+    assert not fall.may_be_jump
 
 
 def test_a_slots_chances_never_add_up_to_more_than_one():
