@@ -18,6 +18,7 @@ OFF = {
     "cut_unseen": 0,
     "early_cost": 0,
     "lossy_margin": TUNING.margin,
+    "bound_cost": 0,
     "falling_cost": 0,
     "moving_cost": 0,
     "overdue_cost": 0,

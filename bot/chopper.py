@@ -185,7 +185,8 @@ class Chopper:
         # The first tap may only give the window the keyboard, or find the game not yet started.
         # So it is not waited for, and its loss teaches nothing.
         is_first = not best.landed
-        tracker.write_off(pacer.lateness(best.limit - best.landed, self._urgency.timer, is_patient=not is_first))
+        lateness = pacer.lateness(best.limit - best.landed, self._urgency.timer, is_patient=not is_first)
+        tracker.write_off(lateness, link_holds_taps=pacer.has_stalled)
         if tracker.best.lost > best.lost:
             (pacer.drop_burst if is_first else pacer.note_loss)()
         if is_first or pacer.spacing.is_trial:

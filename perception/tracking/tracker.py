@@ -83,12 +83,13 @@ class Tracker:
     def note_tap(self) -> None:
         self._hypotheses = [each._replace(limit=each.limit + 1) for each in self._hypotheses]
 
-    def write_off(self, lateness: Sequence[float]) -> None:
+    def write_off(self, lateness: Sequence[float], link_holds_taps: bool = False) -> None:
         """Give up on taps that should have shown by now. `lateness` lists the recent ones, from 0 to 1 if overdue."""
         on_time, hypotheses = sum(late <= 0 for late in lateness), []
         for each in self._hypotheses:
             # An unlikely hypothesis that also needs an unheard-of delay is too much of a coincidence to wait for.
-            patience = 1 if self._is_counted else max(T.forgetting, 1 + each.log_likelihood / T.impatient_at)
+            is_patient = self._is_counted or link_holds_taps
+            patience = 1 if is_patient else max(T.forgetting, 1 + each.log_likelihood / T.impatient_at)
             limit = min(each.limit, each.landed + sum(late < patience for late in lateness))
             overdue = each.limit - each.landed > on_time
             cost, lost = T.overdue_cost * (overdue and not each.overdue), each.lost + each.limit - limit
@@ -176,8 +177,9 @@ class Tracker:
         # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
         for base in range(first, max(first + ROWS, parent.limit + 1) if parent.slots else first + 1):
             advance, shown = base + phase - parent.position, math.ceil(base + phase - T.on_line)
-            # With taps overdue the picture may be lagging, and can catch up at a bound.
-            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span) * (not parent.overdue)
+            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span)
+            if parent.overdue:  # The picture may be lagging, and can catch up at a bound.
+                cost = min(cost, T.bound_cost)
             cost += T.surprise_cost * max(0, shown - parent.limit) * self._knows_taps
             cost += T.early_cost * (parent.limit >= shown > max(parent.limit - too_young, parent.landed))
             if moves and cost - parent.log_likelihood > T.afresh_cost:

@@ -1,6 +1,7 @@
 """Tracker and pacing together, without pixels."""
 
 from dataclasses import replace
+from random import Random
 from statistics import median
 
 import pytest
@@ -44,6 +45,13 @@ def test_no_hiccup_kills_in_an_untimed_game_that_loses_fast_taps(counter, actor)
     games = [BlindGame(link, seed, Pace.AUTO, actor) for seed in (0, 9, 10)]
     assert [game.play(100).end for game in games] == [None] * 3
     assert sum(game.sent for game in games) > 306
+
+
+@pytest.mark.parametrize("seed", [23, 37, 38, 42, 47])
+def test_missed_boxes_do_not_move_a_tree_whose_taps_are_held(seed, actor):
+    rng, noise = Random(seed), {"dropped_frames": 0.3, "missed_boxes": 0.4, "false_boxes": 0.3, "clear_misses": 0.01}
+    link = Link(rng.choice((0, 0.05, 0.2)), hiccups=0.05, counter=0, stripes=rng.choice((0, 0.6)), **noise)
+    assert play_blind(link, 90, seed, policy=actor)[0].end is None
 
 
 def test_held_taps_that_land_one_by_one_are_not_given_up_half_way():
