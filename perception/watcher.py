@@ -1,5 +1,6 @@
 """Reads frame after frame: finds the game, keeps the lens on it, and notices when it has gone."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,7 @@ from .ending import looked_behind_tombstone
 from .finder import find_game, with_whole_bar
 from .hud_watch import HudWatch
 from .lock import Lock
-from .reading import SURE, Reading, read_screen
+from .reading import Reading, read_screen
 
 SEARCH_AFTER_S = 0.2
 """How long the game may be unrecognisable before the whole picture is searched, and between searches."""
@@ -73,9 +74,7 @@ class Watcher:
         hud = self._hud.start(frame)
         boxes = lock.lens.boxes_within(frame.area, self._detector, view)
         reading = read_screen(boxes, lock.trunk if lock.holds(boxes) else None, timed=lock.bar is not None)
-        # A title screen's button may be missed in some frames. Its logo staying shows that play has not begun.
-        if self._reading.is_title and reading.player and not reading.timer_bar and _has_logo(reading):
-            reading = reading if reading.is_title else self._reading
+        reading = self._reading if is_still_title(self._reading, reading) else reading
         reading = looked_behind_tombstone(self._detector, frame, reading)
         self._view, self._reading = view, self._hud.finish(hud, reading, frame, lock)
         if self._reading.player:
@@ -94,5 +93,9 @@ class Watcher:
             self._lock = Lock.on(lock.trunk, with_whole_bar(self._detector, frame, reading))
 
 
-def _has_logo(reading: Reading) -> bool:
-    return any(box.kind is Kind.LOGO and box.confidence >= SURE for box in reading.boxes)
+def is_still_title(last: Reading, reading: Reading) -> bool:
+    """A title screen's button may be missed in most frames. Its logo staying shows that play has not begun."""
+    if not (last.is_title and reading.player) or reading.timer_bar:
+        return False
+    logos = [[box for box in each.boxes if box.kind is Kind.LOGO] for each in (last, reading)]
+    return any(before.iou(now) > 0.5 for before, now in itertools.product(*logos))
