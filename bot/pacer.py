@@ -98,8 +98,8 @@ class Pacer:
             self._losses_since_stall = 0
 
     def note_all_landed(self, sure: bool) -> None:
-        """The last tap gives a delay, unless the tracker's own doubts took up the time."""
-        if self._timing and sure:
+        """The last tap gives a delay, unless the tracker's doubts took up the time, or it queued behind a probe."""
+        if self._timing and sure and not (self.spacing.is_probing and len(self._burst_gaps_s) > 1):
             self._note_delay(self._picture_time_s - self._sent[-1])
         self._timing = False
 

@@ -177,9 +177,9 @@ class Tracker:
         # With no slots to go by, every move fits alike, and the least leaves the most taps in flight.
         for base in range(first, max(first + ROWS, parent.limit + 1) if parent.slots else first + 1):
             advance, shown = base + phase - parent.position, math.ceil(base + phase - T.on_line)
-            cost = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span)
-            if parent.overdue:  # The picture may be lagging, and can catch up at a bound.
-                cost = min(cost, T.bound_cost)
+            too_fast = T.impossible_cost * max(0, advance - T.on_line - 1.15 * self._span)
+            # With taps overdue the picture may be lagging, and can catch up at a bound.
+            cost = too_fast * (not parent.overdue)
             cost += T.surprise_cost * max(0, shown - parent.limit) * self._knows_taps
             cost += T.early_cost * (parent.limit >= shown > max(parent.limit - too_young, parent.landed))
             if moves and cost - parent.log_likelihood > T.afresh_cost:
@@ -189,7 +189,7 @@ class Tracker:
             else:
                 spread = max(T.smoothest, self._jerkiness) * self._span
                 jerk = _oddness((advance - min(parent.speed * frames, parent.lag)) / spread) * self.sees_position
-            cost += T.jerk_weight * jerk + T.moving_cost * advance
+            cost += max(T.jerk_weight * jerk, min(too_fast, T.bound_cost) * parent.overdue) + T.moving_cost * advance
             moves.append(Transition(base, phase, max(parent.landed, shown), cost, frames))
         return moves
 

@@ -60,7 +60,7 @@ class Tuning:
     impossible_cost: float = 6.0
     """For each row by which the tree outruns one row a frame, or disagrees with the counter."""
     bound_cost: float = 4.0
-    """The most for that while taps are overdue. It is more than one missed box gains, so a still tree stays put."""
+    """For a picture that catches up on overdue taps. A missed box gains less, so a still tree stays put."""
     early_cost: float = 4.0
     """For a chop that shows well before taps usually do."""
     falling_cost: float = 0.3
