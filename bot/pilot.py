@@ -151,7 +151,8 @@ class Pilot:
                 self._finish(self.round)
         elif reading.is_title and self.round and now_s - self._played_s > ENDING_S:
             self._abandon(self.round)
-        self._last_timer.see(reading, now_s)
+        if sight.changed:  # The bar goes on draining behind a stuck picture.
+            self._last_timer.see(reading, now_s)
 
     def taps_are_in_vain(self, now_s: float) -> bool:
         overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S

@@ -173,3 +173,15 @@ def test_scenery_behind_flying_logs_is_no_dialog_but_one_that_opens_over_them_is
     assert [covers(second, house) for second in (20, 21, 22)] == [()] * 3
     assert [covers(second, bark) for second in range(23, 40)] == [()] * 17
     assert len(covers(40, dialog)) == 1
+
+
+@slow
+def test_a_round_that_runs_out_behind_a_stuck_picture_is_not_blamed_on_a_branch(clock):
+    class Stuck(Bench):
+        def next_frame(self, area, timeout_s):
+            frame = super().next_frame(area, timeout_s)
+            self.shown = self.shown if 3 < clock.now() < 7 else frame
+            return frame and self.shown
+
+    machine = Machine(0, drain=4)
+    assert [each.end for each in play(clock, Stuck(machine, clock, size=SIZE), games=1).results] == ["timer"]
