@@ -32,6 +32,11 @@ class Counter:
     def score(self) -> int | None:
         return None if self._zero is None else self._zero + self._shown
 
+    def score_after(self, landed: int) -> int | None:
+        """The same, but once the counter has long been unread, with the chops that the tracker has seen since."""
+        is_stale = self._seen_s - self._believed_s > T.settle_s
+        return None if self.score is None else self.score + is_stale * max(0, landed - self._shown)
+
     @property
     def awaits_anchor(self) -> bool:
         """It is being read, but has yet to be matched to the tracker's count."""

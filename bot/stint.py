@@ -35,8 +35,9 @@ class Stint:
 
     @property
     def score(self) -> int:
-        counted = self.chopper.counter.score
-        return self._score_before + self.chopper.tracker.best.landed if counted is None else counted
+        landed = self.chopper.tracker.best.landed
+        counted = self.chopper.counter.score_after(landed)
+        return self._score_before + landed if counted is None else counted
 
     @property
     def allows_tap(self) -> bool:

@@ -16,6 +16,7 @@ from timbertap.basics.frame import Area, Frame
 from timbertap.bot.rounds import RoundResult
 from timbertap.control.clocks import VirtualClock
 from timbertap.games.timberman.machine import Machine
+from timbertap.perception import hud
 from timbertap.perception.boxes import Box, Kind
 from timbertap.perception.panels import Panels
 from timbertap.perception.reading import Reading, Screen
@@ -185,3 +186,11 @@ def test_a_round_that_runs_out_behind_a_stuck_picture_is_not_blamed_on_a_branch(
 
     machine = Machine(0, drain=4)
     assert [each.end for each in play(clock, Stuck(machine, clock, size=SIZE), games=1).results] == ["timer"]
+
+
+@slow
+def test_the_score_goes_on_when_the_counter_can_no_longer_be_read(clock, monkeypatch):
+    read = hud.read_score
+    monkeypatch.setattr(hud, "read_score", lambda *place: read(*place) if clock.now() < 2 else None)
+    pilot = play(clock, Bench(machine := Machine(0, drain=0), clock, 0.03, size=SIZE), 5)
+    assert pilot.results[0].score == pytest.approx(machine.round.score, abs=4)
