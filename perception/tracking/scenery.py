@@ -26,7 +26,9 @@ class Scenery:
         return [seen._replace(confidence=0) if self._is_scenery(seen) else seen for seen in measurements]
 
     def _is_scenery(self, seen: Measurement) -> bool:
-        return seen.confidence < T.surer_than_scenery and any(
+        # A branch only passes between two rows, so to ignore even a sure box there costs no more than one look.
+        is_between_rows = abs(math.remainder(seen.height, 1)) > T.smoothest
+        return (is_between_rows or seen.confidence < T.surer_than_scenery) and any(
             each.side is seen.side and abs(each.height - seen.height) < SAME_PLACE for each in self._places
         )
 

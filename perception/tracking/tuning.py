@@ -20,7 +20,7 @@ class Tuning:
     sure_box: float = 0.65
     """A box of this confidence counts in full, and may mark the tree's position even under the HUD."""
     surer_than_scenery: float = 0.78
-    """No cloud or hill has been boxed with this confidence."""
+    """A cloud or hill is hardly ever boxed with this confidence."""
     settle_s: float = 0.45
     """Debris has left the picture this long after a chop."""
 

@@ -14,6 +14,7 @@ from timbertap.bot.pacer import Pacer
 from timbertap.bot.spacing import Spacing
 from timbertap.perception.tracking.evidence import Measurement, RowLikelihood, View
 from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow, survivors
+from timbertap.perception.tracking.scenery import Scenery
 
 
 def test_a_fall_learned_at_a_steady_pace_is_right_when_the_taps_stop():
@@ -82,6 +83,12 @@ def test_a_cloud_that_passes_for_a_branch_does_not_kill(pace):
 
         blind.chopper.see = see_cloud
         assert blind.play(200).end is None
+
+
+def test_a_known_cloud_between_two_rows_counts_for_nothing_however_surely_it_is_boxed():
+    scenery, branch = Scenery(), Measurement(3, Side.RIGHT, 0.85)
+    scenery.discounted([branch, Measurement(4.5, Side.LEFT, 0.4)])
+    assert [each.confidence for each in scenery.discounted([branch, Measurement(4.5, Side.LEFT, 0.8)])] == [0.85, 0]
 
 
 def test_hypotheses_that_lag_by_different_rows_are_not_merged():
