@@ -6,6 +6,7 @@ strace sees the system calls, so native libraries and child processes count too.
 import os
 import re
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -43,10 +44,17 @@ COMMANDS = {
 }
 
 
+@pytest.fixture
+def home():
+    """With a short path, since multiprocessing puts a socket under it, and a socket's path ends at 108 bytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
 @pytest.mark.parametrize("name", COMMANDS)
-def test_a_command_keeps_to_itself(display, tmp_path, name):
-    home, work, trace = tmp_path / "home", tmp_path / "work", tmp_path / "trace"
-    (home / "tmp").mkdir(parents=True)
+def test_a_command_keeps_to_itself(display, home, tmp_path, name):
+    work, trace = tmp_path / "work", tmp_path / "trace"
+    (home / "tmp").mkdir()
     work.mkdir()
     # Nothing else, since libraries keep quiet where they see signs of CI or pytest.
     environment = {name: os.environ[name] for name in ("PATH", "DISPLAY", "PYTHONPATH") if name in os.environ}

@@ -18,6 +18,7 @@ from footage import at_rest
 from playwright.sync_api import expect
 
 from timbertap import weights
+from timbertap.app.labeling.proposer import Proposer
 from timbertap.app.labeling.server import open_server
 from timbertap.datasets.labels.meaning import labelled_reading
 from timbertap.datasets.labels.store import Dataset
@@ -84,6 +85,12 @@ def serve():
 @pytest.fixture
 def served(serve, template, tmp_path):
     return serve(shutil.copytree(template, tmp_path / "set"))
+
+
+@pytest.fixture
+def fixed_order(monkeypatch):
+    """The proposals that follow an acceptance end by sorting the strip anew, at a moment of their own."""
+    monkeypatch.setattr(Proposer, "ask", lambda _: None)
 
 
 @pytest.fixture
@@ -177,6 +184,7 @@ def test_by_mouse(tab, served):
         assert served[0].boxes == boxes
 
 
+@pytest.mark.usefixtures("fixed_order")
 def test_by_keyboard(tab, served):
     before, rows = served[0], tab.locator("#rows i.on").count()
     place = before.boxes.index(sure_branch(before))
@@ -193,6 +201,7 @@ def test_by_keyboard(tab, served):
 
 
 @pytest.mark.parametrize("trouble", ["server", "disk"])
+@pytest.mark.usefixtures("fixed_order")
 def test_what_is_on_the_screen_is_stored_or_the_page_refuses(tab, served, trouble):
     before = served[0]
     with ExitStack() as stack:
@@ -219,6 +228,7 @@ def test_a_save_whose_answer_is_lost_is_no_clash(tab, served):
     assert served[0].boxes[-1].top == pytest.approx(550, abs=1)
 
 
+@pytest.mark.usefixtures("fixed_order")
 def test_undo_never_crosses_anothers_edit(tab, other_tab, served):
     press(tab, "e", "ArrowDown")
     wait_for(lambda: on_screen(other_tab)[2] == on_screen(tab)[2])
@@ -249,6 +259,7 @@ def test_two_tabs_cannot_overwrite_each_other(tab, other_tab, served):
     assert served[0] == theirs
 
 
+@pytest.mark.usefixtures("fixed_order")
 def test_space_accepts_only_the_frame_that_was_shown_once_a_press(tab, served):
     served.change(2, boxes=())
     waiting = []
@@ -304,6 +315,7 @@ def test_one_frame_among_1400_is_found_dropped_and_unaccepted(page, serve, templ
     assert wanted not in {label.id for label in dataset.labels()}
 
 
+@pytest.mark.usefixtures("fixed_order")
 def test_a_guess_is_marked_and_reads_the_same_before_and_after_a_save(page, served):
     branch = sure_branch(served[0])
     faint = branch._replace(top=branch.top + 85, bottom=branch.bottom + 85, confidence=0.3)
@@ -366,6 +378,7 @@ def test_a_restarted_server_has_the_same_address(page, template, timbertap):
 
 
 @pytest.mark.parametrize(("harm", "words"), [("label", "deleted"), ("picture", "is missing"), ("text", "is damaged")])
+@pytest.mark.usefixtures("fixed_order")
 def test_a_lost_file_gives_a_plain_message_and_the_way_on_is_open(tab, served, harm, words):
     tab.route("**/frames?*", lambda route: route.fulfill(json={}))  # Or the frame would simply leave the list.
     label_file, picture = served.dataset.label_folder / f"{served.ids[1]}.json", served.dataset.path_of(served[1])
