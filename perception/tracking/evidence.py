@@ -104,8 +104,9 @@ def row_likelihoods(
         if view.hidden and view.hides(height):
             unseen = 1
         boxes = confidences.get((index, -1)), confidences.get((index, 1))
+        weight, power = (low_weight, 1) if low else (1, T.doubt_power)
         left, right = (
-            (unseen if box is None else seen ** min(1, box / T.sure_box)) ** (low_weight if low else 1) for box in boxes
+            (unseen if box is None else seen ** min(1, box / T.sure_box) ** power) ** weight for box in boxes
         )
         found.append(RowLikelihood(left, right, T.least_risk if any(boxes) else least_risk, low))
     return found

@@ -19,6 +19,8 @@ class Tuning:
     """Rows by which a box may miss its row and still be that row's branch."""
     sure_box: float = 0.65
     """A box of this confidence counts in full, and may mark the tree's position even under the HUD."""
+    doubt_power: float = 3
+    """Above the debris a fainter box is often a cloud, so its weight falls by this power of its confidence."""
     surer_than_scenery: float = 0.78
     """A cloud or hill is hardly ever boxed with this confidence."""
     settle_s: float = 0.45
