@@ -42,6 +42,9 @@ MOST_PLACES = 20
 FRUITLESS_TAPS, FRUITLESS_S = 3, 6.0
 """So many taps with no chop for so long mean that taps do not reach the game."""
 
+PROVEN_FRUITLESS_S = 20.0
+"""The same once they have chopped in this round, where a few hiccups in a row are the likelier cause."""
+
 
 class Pilot:
     def __init__(self, policy: Policy, setup: Setup) -> None:
@@ -155,7 +158,8 @@ class Pilot:
             self._last_timer.see(reading, now_s)
 
     def taps_are_in_vain(self, now_s: float) -> bool:
-        overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > FRUITLESS_S
+        limit_s = PROVEN_FRUITLESS_S if self.round and self.round.score else FRUITLESS_S
+        overdue = self._fruitless_taps >= FRUITLESS_TAPS and now_s - self._fruitless_since_s > limit_s
         overdue |= bool(self._trial and self._trial.is_spent and now_s - self._trial.tapped_s > FRUITLESS_S)
         return overdue and not self.sees_foreign_game and not (self._is_playing and self.waiting_for(now_s))
 

@@ -27,11 +27,16 @@ class Scenery:
 
     def _is_scenery(self, seen: Measurement) -> bool:
         # A branch only passes between two rows, so to ignore even a sure box there costs no more than one look.
-        is_between_rows = abs(math.remainder(seen.height, 1)) > T.smoothest
-        return (is_between_rows or seen.confidence < T.surer_than_scenery) and any(
+        return (_is_between_rows(seen) or seen.confidence < T.surer_than_scenery) and any(
             each.side is seen.side and abs(each.height - seen.height) < SAME_PLACE for each in self._places
         )
 
 
 def _is_stray(seen: Measurement, surest: Measurement) -> bool:
-    return seen.height > T.debris_height and abs(math.remainder(seen.height - surest.height, 1)) > T.smoothest
+    # A low box may be a flying log. Its word is not enough against one that lies where a branch would rest.
+    is_judged = seen.height > T.debris_height and (surest.height > T.debris_height or _is_between_rows(seen))
+    return is_judged and abs(math.remainder(seen.height - surest.height, 1)) > T.smoothest
+
+
+def _is_between_rows(seen: Measurement) -> bool:
+    return abs(math.remainder(seen.height, 1)) > T.smoothest

@@ -45,6 +45,7 @@ class Tracker:
         self._time_s: float | None = None
         self._span = self._resting_position = 0.0
         self._jerkiness, self._measured_frames, self._crowded_until = T.roughest, 0, -1
+        self._crowding_seen_at = -1
         self.still_s = 0.0
         """How long the tree has stood where it is."""
 
@@ -153,7 +154,13 @@ class Tracker:
         )
         self._note_motion(best.position + best.speed * frames, elapsed_s)
         if self.best.is_crowded:
-            self._crowded_until = self.best.landed + T.crowded_chops
+            self._note_crowding(self.best.landed)
+
+    def _note_crowding(self, landed: int) -> None:
+        """A tree that has long had no adjacent branches must show them at two of its positions."""
+        if 0 < landed - self._crowding_seen_at <= T.crowded_chops:
+            self._crowded_until = landed + T.crowded_chops
+        self._crowding_seen_at = landed
 
     def _note_motion(self, extrapolated: float, elapsed_s: float) -> None:
         position = self.best.position

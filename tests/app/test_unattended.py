@@ -194,3 +194,16 @@ def test_the_score_goes_on_when_the_counter_can_no_longer_be_read(clock, monkeyp
     monkeypatch.setattr(hud, "read_score", lambda *place: read(*place) if clock.now() < 2 else None)
     pilot = play(clock, Bench(machine := Machine(0, drain=0), clock, 0.03, size=SIZE), 5)
     assert pilot.results[0].score == pytest.approx(machine.round.score, abs=4)
+
+
+@slow
+def test_taps_that_have_worked_in_this_round_are_not_given_up_after_a_few_hiccups(clock):
+    class Deaf(Bench):
+        def tap(self, tap):
+            if 2 < clock.now() < 12:
+                self.stuck_at = machine.round.score
+            else:
+                super().tap(tap)
+
+    play(clock, bench := Deaf(machine := Machine(0, drain=0), clock, 0.03, size=SIZE), 18)
+    assert (machine.finished, machine.round.score > bench.stuck_at + 5) == ([], True)

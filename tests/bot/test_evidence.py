@@ -15,6 +15,7 @@ from timbertap.bot.spacing import Spacing
 from timbertap.perception.tracking.evidence import Measurement, RowLikelihood, View
 from timbertap.perception.tracking.hypothesis import Hypothesis, Transition, follow, survivors
 from timbertap.perception.tracking.scenery import Scenery
+from timbertap.perception.tracking.tracker import Tracker
 
 
 def test_a_fall_learned_at_a_steady_pace_is_right_when_the_taps_stop():
@@ -89,6 +90,19 @@ def test_a_known_cloud_between_two_rows_counts_for_nothing_however_surely_it_is_
     scenery, branch = Scenery(), Measurement(3, Side.RIGHT, 0.85)
     scenery.discounted([branch, Measurement(4.5, Side.LEFT, 0.4)])
     assert [each.confidence for each in scenery.discounted([branch, Measurement(4.5, Side.LEFT, 0.8)])] == [0.85, 0]
+
+
+def test_a_box_among_the_debris_does_not_make_scenery_of_a_branch_at_rest():
+    boxes = [Measurement(1.7, Side.RIGHT, 0.9), Measurement(4, Side.LEFT, 0.7)]
+    assert Scenery().discounted(boxes) == boxes
+
+
+def test_one_false_box_under_a_branch_does_not_make_an_old_tree_crowded():
+    tracker = Tracker()
+    tracker.forget(landed=100)
+    for frame in range(90):
+        tracker.see(View([Measurement(2, Side.RIGHT), Measurement(3, Side.RIGHT)], 4.3, frame * FRAME_S))
+    assert (tracker.best.is_crowded, tracker.crowded) == (True, False)
 
 
 def test_hypotheses_that_lag_by_different_rows_are_not_merged():
