@@ -29,7 +29,9 @@ def main() -> None:
     for seed in range(len(THEMES)):
         machine, renderer, watcher, survey = Machine(seed, drain=0), Renderer(), Watcher(detector), None
         for tick in range(TICKS):
-            if tick % (PAUSE_TICKS + BURST_TICKS) >= PAUSE_TICKS and tick % 3 == 0:
+            # As in play, chops come one at a time until the rows have been measured.
+            is_burst = tick % (PAUSE_TICKS + BURST_TICKS) >= PAUSE_TICKS and tick % 3 == 0
+            if is_burst if survey and survey.done else tick and tick % PAUSE_TICKS == 0:
                 machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
             truth = machine.tick()
             reading = watcher.look(Frame(renderer.pixels(truth, (450, 800)), truth.time_s)).reading
@@ -37,7 +39,8 @@ def main() -> None:
                 continue
             survey = survey or Survey(reading.trunk, reading)
             if not survey.done:
-                survey.add(reading) if tick % (PAUSE_TICKS + BURST_TICKS) == PAUSE_TICKS - 1 else None
+                if tick % PAUSE_TICKS == PAUSE_TICKS - 1:
+                    survey.add(reading)
                 continue
             found = survey.measurements(reading)
             for index, branch in enumerate(truth.rows):

@@ -99,7 +99,7 @@ class Chopper:
         if row and (tracker.best.lag > T.on_line or (tracker.still_s < T.settle_s and not tracker.best.knows(row))):
             return None
         # A tree that lags far behind shows few rows, and while its fall is still being learned they can be miscounted.
-        if pacer.fall_after_count.is_watched and self._sent < T.opening_taps and tracker.best.lag > 1 + T.on_line:
+        if pacer.is_opening and tracker.best.lag > 1 + T.on_line:
             return None
         # A burst with a missing tap has to end before the spacing can learn from it.
         has_lost = tracker.best.lost > self._lost_before_burst

@@ -54,6 +54,11 @@ class Pacer:
         return self.spacing.is_trial and len(self._burst_gaps_s) > 1
 
     @property
+    def is_opening(self) -> bool:
+        """The run has only begun, and the tree's fall is being learned."""
+        return self.fall_after_count.is_watched and len(self.taps_s) <= T.opening_taps
+
+    @property
     def has_stalled(self) -> bool:
         return self._losses_since_stall < T.losses_per_stall
 

@@ -103,7 +103,7 @@ class Tuning:
     flat_out_risk: float = 0.018
     """One clear look is enough, but no number of looks under the HUD."""
     opening_taps: int = 20
-    """A round's first taps go no more than two rows ahead of the picture."""
+    """A run's first taps go no more than two rows ahead of the picture."""
     most_in_flight: int = 4
     """After a stall, a picture that is further on than this may share no branch with the one before."""
 

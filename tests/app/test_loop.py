@@ -93,3 +93,10 @@ def test_flat_out_does_not_trust_one_faint_box_on_a_cloud(detector, actor):
     bench = Bench(machine, clock, 0.03)
     Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, Setup(Pace.FLAT_OUT))).run(lambda: clock.now() > 3.2)
     assert (machine.finished, machine.round.score > 45) == ([], True)
+
+
+@pytest.mark.slow
+def test_only_a_runs_first_round_opens_slowly():
+    machine, _ = virtual_run(games=3, bench=Saboteur, delay_s=0.15)
+    first, *later = (each.played_s for each in machine.finished)
+    assert max(later) < 0.85 * first
