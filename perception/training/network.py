@@ -24,7 +24,7 @@ os.environ.update(YOLO_OFFLINE="1", YOLO_AUTOINSTALL="0", YOLO_VERBOSE="0", YOLO
 os.environ.pop("ULTRALYTICS_API_KEY", None)
 _open_picture = Image.open
 
-from ultralytics.nn.tasks import DetectionModel, yaml_model_load  # noqa: E402
+from ultralytics.nn.tasks import DetectionModel, guess_model_scale, yaml_model_load  # noqa: E402
 from ultralytics.utils import ROOT  # noqa: E402
 
 Image.open = _open_picture  # ultralytics' stand-in answers a bad picture by importing a missing plug-in.
@@ -64,7 +64,8 @@ def _stock_layout(model: str) -> dict[str, Any]:
     unscaled = re.sub(r"(\d+)[nsmlx]", r"\1", name, count=1)
     for stock in (ROOT / "cfg" / "models").rglob("*.yaml"):
         if stock.stem in (name, unscaled):
-            layout = _layout(stock.with_stem(name))
+            # Given the scaled name, ultralytics would also cut a size letter out of a folder named like `env3n`.
+            layout = _layout(stock) | {"scale": guess_model_scale(name)}
             if layout["head"][-1][2] == "Detect":
                 return layout
     raise _unknown(model)

@@ -1,4 +1,5 @@
 import json
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from timbertap.perception.detector import Detector
 pytestmark = [pytest.mark.slow, pytest.mark.torch]
 torch = pytest.importorskip("torch")
 
+from timbertap.perception.training import network as network_module  # noqa: E402
 from timbertap.perception.training.job import Job  # noqa: E402
 from timbertap.perception.training.muon import Muon  # noqa: E402
 from timbertap.perception.training.network import build_network, load_weights  # noqa: E402
@@ -108,3 +110,10 @@ def test_ultralytics_own_exports_give_its_own_boxes(tmp_path, end_to_end):
     theirs = stock.detect(picture)
     assert len(ours) >= 3
     assert all(any(box.kind is other.kind and box.iou(other) > 0.7 for other in theirs) for box in ours)
+
+
+def test_a_stock_model_is_found_in_a_folder_whose_name_looks_like_a_models_size(tmp_path, monkeypatch):
+    root = tmp_path / "env3n"
+    shutil.copytree(network_module.ROOT / "cfg" / "models", root / "cfg" / "models")
+    monkeypatch.setattr(network_module, "ROOT", root)
+    assert build_network("yolo26n", 0).yaml["scale"] == "n"
