@@ -29,9 +29,11 @@ def main() -> None:
     for seed in range(len(THEMES)):
         machine, renderer, watcher, survey = Machine(seed, drain=0), Renderer(), Watcher(detector), None
         for tick in range(TICKS):
-            # As in play, chops come one at a time until the rows have been measured.
-            is_burst = tick % (PAUSE_TICKS + BURST_TICKS) >= PAUSE_TICKS and tick % 3 == 0
-            if is_burst if survey and survey.done else tick and tick % PAUSE_TICKS == 0:
+            if survey and survey.done:
+                is_due = tick % (PAUSE_TICKS + BURST_TICKS) >= PAUSE_TICKS and tick % 3 == 0
+            else:  # As in play, chops come one at a time until the rows have been measured.
+                is_due = tick > 0 and tick % PAUSE_TICKS == 0
+            if is_due:
                 machine.tap(0.5 + ScriptedPolicy().choose(machine.round.state) / 4, 0.6)
             truth = machine.tick()
             reading = watcher.look(Frame(renderer.pixels(truth, (450, 800)), truth.time_s)).reading

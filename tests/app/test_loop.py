@@ -9,14 +9,7 @@ from PIL import Image
 from timbertap.app.play.bench import Bench
 from timbertap.basics.errors import TimbertapError
 from timbertap.basics.frame import Frame
-from timbertap.bot.loop import Loop
 from timbertap.bot.pace import Pace
-from timbertap.bot.pilot import Pilot
-from timbertap.bot.setup import Setup
-from timbertap.control.clocks import VirtualClock
-from timbertap.control.rig import Rig
-from timbertap.games.timberman.machine import Machine
-from timbertap.perception.watcher import Watcher
 
 
 @pytest.mark.parametrize(
@@ -88,10 +81,8 @@ def test_an_animation_never_replaces_another_kind_of_file(tmp_path):
 
 
 @pytest.mark.slow
-def test_flat_out_does_not_trust_one_faint_box_on_a_cloud(detector, actor):
-    clock, machine = VirtualClock(), Machine(1)
-    bench = Bench(machine, clock, 0.03)
-    Loop(Rig(clock, bench, bench), Watcher(detector), Pilot(actor, Setup(Pace.FLAT_OUT))).run(lambda: clock.now() > 3.2)
+def test_flat_out_does_not_trust_one_faint_box_on_a_cloud():
+    machine, _ = virtual_run(1, 3.2, pace=Pace.FLAT_OUT, size=(900, 1600))
     assert (machine.finished, machine.round.score > 45) == ([], True)
 
 
